@@ -1,0 +1,90 @@
+"""Registers `trend-forecast/daily`, and runs it on schedule and on demand."""
+
+import asyncio
+import os
+from contextlib import nullcontext, suppress
+from datetime import datetime
+from typing import Any, cast
+from uuid import UUID
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from cronsim import CronSim, CronSimError
+from prefect import get_client
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.deployments.runner import RunnerDeployment
+from prefect.exceptions import ObjectNotFound
+from prefect.runner import Runner
+from prefect.schedules import Cron, Schedule
+from prefect.settings import get_current_settings
+from prefect.types.entrypoint import EntrypointType
+from pydantic import SecretStr
+
+from trendcast.cli.output import say
+from trendcast.errors import TrendcastError
+from trendcast_flows import recovery
+from trendcast_flows.connection import require_reachable_server
+from trendcast_flows.flow import trend_forecast
+from trendcast_flows.local_server import local_server
+from trendcast_flows.notifications import apprise_url, set_notification
+
+DEPLOYMENT = "daily"
+FULL_NAME = f"{trend_forecast.name}/{DEPLOYMENT}"
+SCHEDULED = {"require_fresh": True}
+
+
+def serve(parameters: dict[str, Any], *, cron: str, timezone: str, port: int, notify: str | None) -> None:
+    """Blocks until Ctrl-C or SIGTERM."""
+    _next_run(cron, timezone)  # refuses a bad schedule before anything starts
+    secret = apprise_url(notify) if notify else None
+    require_reachable_server()
+    with nullcontext() if get_current_settings().api.url else local_server(port):
+        # One run at a time, by the runner's limit: a deployment's own limit keeps its slot after a crash.
+        runner = Runner(FULL_NAME.replace("/", "-"), query_seconds=1, limit=1, pause_on_shutdown=False)
+        with get_client(sync_client=True) as client:
+            _register(client, runner, parameters, Cron(cron, timezone=timezone, parameters=SCHEDULED), secret)
+        _announce(_next_run(cron, timezone))
+        with suppress(KeyboardInterrupt):
+            asyncio.run(runner.start())
+
+
+def _register(
+    client: SyncPrefectClient,
+    runner: Runner,
+    parameters: dict[str, Any],
+    schedule: Schedule,
+    notify: SecretStr | None,
+) -> None:
+    missed = 0
+    with suppress(ObjectNotFound):
+        missed = recovery.cancel_missed(client, client.read_deployment_by_name(FULL_NAME).id)
+    deployment = trend_forecast.to_deployment(
+        DEPLOYMENT, schedule=schedule, parameters=parameters, entrypoint_type=EntrypointType.MODULE_PATH
+    )
+    identity = cast(UUID, runner.add_deployment(cast(RunnerDeployment, deployment)))
+    set_notification(client, identity, notify)
+    missed += sum(run.auto_scheduled for run in recovery.crash_abandoned(client, identity))
+    if missed:
+        say("Scheduled runs were missed, so one run now catches up.")
+        client.create_flow_run_from_deployment(identity, parameters=SCHEDULED, name="catch-up")
+
+
+def _next_run(cron: str, timezone: str) -> datetime:
+    try:
+        return next(CronSim(cron, datetime.now(ZoneInfo(timezone))))
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise TrendcastError(f"{timezone!r} is not a time zone. Use a name like Europe/London.") from None
+    except (CronSimError, StopIteration):
+        raise TrendcastError(f"{cron!r} is not a cron schedule. Use five fields, like '0 18 * * 1-5'.") from None
+
+
+def _announce(next_run: datetime) -> None:
+    settings = get_current_settings()
+    for line in (
+        f"Serving {FULL_NAME}. Stop with Ctrl-C.",
+        f"Prefect's UI: {settings.ui_url}",
+        f"Next run: {next_run:%A %Y-%m-%d %H:%M} in {next_run.tzinfo}",
+        "To run it now, paste this into a second terminal, in the same virtual environment:",
+        f'    {"$env:" if os.name == "nt" else "export "}PREFECT_API_URL="{settings.api.url}"',
+        f"    prefect deployment run {FULL_NAME} --watch",
+    ):
+        say(line)

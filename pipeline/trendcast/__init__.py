@@ -1,0 +1,21 @@
+"""Stock-index trends and forecasts that show their own track record."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from trendcast.errors import TrendcastError
+
+__all__ = ["TrendcastError", "backtest", "fit", "forecast", "prices", "report", "scores", "trends"]
+
+if TYPE_CHECKING:
+    from trendcast.api import backtest, fit, forecast, prices, report, scores, trends
+else:
+
+    def __getattr__(name):
+        # Loaded on first use, so that `trendcast --help` does not wait for pandas.
+        if name in __all__:
+            return getattr(import_module("trendcast.api"), name)
+        raise AttributeError(f"module 'trendcast' has no attribute {name!r}")
+
+    def __dir__():
+        return __all__

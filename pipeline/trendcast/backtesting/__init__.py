@@ -1,0 +1,1 @@
+"""Forecasts set against what followed: walked forward through the past, or really made."""

@@ -1,0 +1,67 @@
+"""The forecasts that were really made. Rows are only ever added; they are scored when read."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from trendcast import trading_days
+from trendcast.csv_text import csv_chunks
+from trendcast.errors import TrendcastError
+from trendcast.forecasting.horizons import target_positions
+from trendcast.forecasting.outlook import Model
+from trendcast.forecasting.table import FIGURES
+from trendcast.history import History, to_stamps
+from trendcast.spans import Span
+from trendcast.storage import locked, write_atomically
+
+COLUMNS = ["origin", "horizon", "target", *FIGURES, "target_basis", "made_at", "model", "model_version"]
+_HEADER = ",".join(COLUMNS).encode() + b"\n"
+
+
+def append(path: Path, forecast: pd.DataFrame, model: Model) -> None:
+    """Add the rows whose origin and horizon the ledger does not have yet."""
+    with locked(path.parent):
+        stored = path.read_bytes() if path.exists() else _HEADER
+        new = forecast[~_keys(forecast).isin(_keys(_parsed(stored, path))) & ~_keys(forecast).duplicated()]
+        made_at = f"{trading_days.now():%Y-%m-%dT%H:%M:%SZ}"
+        rows = new.assign(made_at=made_at, model=model.name, model_version=model.version)[COLUMNS]
+        if len(rows):
+            # Replacing the file with a longer one cannot leave half a row, as appending to it can.
+            ending = b"" if stored.endswith(b"\n") else b"\n"
+            write_atomically(path, stored + ending + b"".join(csv_chunks(rows, header=False)))
+
+
+def scored(path: Path, history: History) -> pd.DataFrame:
+    """The ledger with `actual`, on each row's own price basis, and the real `target`, once they come."""
+    rows = _parsed(path.read_bytes() if path.exists() else _HEADER, path).sort_values("origin", kind="stable")
+    days = rows["origin"].to_numpy("datetime64[D]").view(np.int64)
+    origins = np.searchsorted(history.days, days).clip(max=len(history) - 1)
+    targets = np.empty_like(origins)
+    for label, group in rows.groupby("horizon").indices.items():
+        targets[group] = target_positions(history, origins[group], Span.parse(str(label), "horizon"))
+    come = (history.days[origins] == days) & (targets < len(history))
+    targets = targets.clip(max=len(history) - 1)
+    # The return comes from today's prices, so a split since the forecast was made does not matter.
+    actual = rows["close"] * history.closes[targets] / history.closes[origins]
+    return rows.assign(actual=actual.where(come), target=rows["target"].mask(come, to_stamps(history.days[targets])))
+
+
+def _keys(rows: pd.DataFrame) -> pd.Index:
+    horizons = rows["horizon"].astype(str).str.lower().str.replace(" ", "")
+    return pd.MultiIndex.from_arrays([rows["origin"].to_numpy("datetime64[D]").view(np.int64), horizons])
+
+
+def _parsed(stored: bytes, path: Path) -> pd.DataFrame:
+    try:
+        rows = pd.read_csv(io.BytesIO(stored), dtype={"horizon": str} | dict.fromkeys(FIGURES, float))
+        if list(rows.columns) != COLUMNS or rows[["origin", "horizon", "target", "model"]].isna().any(axis=None):
+            raise ValueError("a column or a value is missing")
+        for name in ("origin", "target"):
+            rows[name] = rows[name].to_numpy(object).astype("datetime64[D]").astype("datetime64[us]")
+    except ValueError as error:
+        raise TrendcastError(
+            f"The ledger {path} cannot be read ({str(error).strip()}). Restore it from a backup, or move it away."
+        ) from None
+    return rows

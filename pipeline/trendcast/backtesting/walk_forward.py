@@ -1,0 +1,64 @@
+"""Every past origin whose target has come, and what happened after it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from trendcast.forecasting.horizons import Reach, can_forecast, target_positions
+from trendcast.forecasting.models import Models
+from trendcast.forecasting.outlook import LEVELS
+from trendcast.forecasting.table import FIGURES, fill_figures, labelled
+from trendcast.history import History, label_column
+from trendcast.numerics.arrays import Floats, Ints
+from trendcast.numerics.scoring import pinball
+from trendcast.numerics.windows import Windows
+from trendcast.spans import Span
+
+
+@dataclass(frozen=True)
+class Trials:
+    """The origins of one horizon. They depend on the dates alone, so every model gets the same."""
+
+    reach: Reach
+    targets: Ints
+    lowest: Floats  # the lowest close from the origin to the target
+    log_return: Floats
+    drift_loss: Floats  # the pinball loss of the baseline
+
+    @classmethod
+    def of(cls, models: Models, horizon: Span) -> Trials:
+        history = models.history
+        everywhere = np.arange(len(history))
+        targets = target_positions(history, everywhere, horizon)
+        origins = np.flatnonzero(can_forecast(history, everywhere, horizon) & (targets < len(history)))
+        reach = Reach.of_horizon(history, origins, horizon)
+        log_return = history.log_closes[targets[origins]] - history.log_closes[origins]
+        drift_loss = pinball(LEVELS, models.baseline.predict(reach).quantiles(), log_return)
+        return cls(reach, targets[origins], _lowest_until(history, targets)[origins], log_return, drift_loss)
+
+
+def backtest_rows(models: Models, horizons: list[Span]) -> pd.DataFrame:
+    """The `backtest --rows` table, by horizon and then by origin."""
+    history = models.history
+    trials = [Trials.of(models, horizon) for horizon in horizons]
+    rows = [len(trial.targets) for trial in trials]
+    names = [*FIGURES, "actual", "lowest", "drift_loss"]
+    figures = np.empty((len(names), sum(rows)))
+    for trial, part in zip(trials, np.split(figures, np.cumsum(rows)[:-1], axis=1), strict=True):
+        fill_figures(part[: len(FIGURES)], history, models.chosen, trial.reach)
+        part[len(FIGURES) :] = history.closes[trial.targets], trial.lowest, trial.drift_loss
+    origins = np.concatenate([trial.reach.origins for trial in trials])
+    targets = np.concatenate([trial.targets for trial in trials])
+    columns = labelled(history.days[origins], horizons, rows, history.days[targets])
+    columns |= dict(zip(names, figures, strict=True))
+    columns["model"] = label_column([models.chosen.name], [len(origins)])
+    return pd.DataFrame(columns, copy=False)
+
+
+def _lowest_until(history: History, targets: Ints) -> Floats:
+    # Read backwards, the stretch from an origin to its target is an ordinary rolling window.
+    first = (len(history) - 1 - targets[::-1]).clip(0)
+    return Windows.starting_at(first).extreme(np.minimum, history.closes[::-1])[::-1]

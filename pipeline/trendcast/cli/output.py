@@ -1,0 +1,52 @@
+"""Tables to stdout, and messages to stderr."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_DRAWN_ROWS = 60
+
+
+def say(message: str) -> None:
+    print(_harmless(message), file=sys.stderr, flush=True)
+
+
+def print_table(table: pd.DataFrame) -> None:
+    """As CSV, unless it is going to a terminal that it fits."""
+    from trendcast.csv_text import csv_chunks
+
+    if sys.stdout.isatty() and 0 < len(table) <= MOST_DRAWN_ROWS:
+        for shape in (table, table.set_index(table.columns[0]).T.reset_index(names=table.columns[0])):
+            lines = shape.map(_readable).to_string(index=False).splitlines()
+            if len(lines[0]) <= os.get_terminal_size().columns:
+                print("\n".join(map(_harmless, lines)))
+                return
+    sys.stdout.buffer.writelines(csv_chunks(table))
+    sys.stdout.buffer.flush()
+
+
+def show_page(path: Path, *, in_browser: bool) -> None:
+    sys.stdout.buffer.write(os.fsencode(path) + b"\n")
+    sys.stdout.buffer.flush()
+    if in_browser:
+        import webbrowser
+
+        webbrowser.open(path.resolve().as_uri())
+
+
+def _readable(value: object) -> str:
+    if isinstance(value, float):
+        return "" if value != value else f"{value:,.7g}" if abs(value) >= 1 else f"{value:.4g}"
+    return str(value).removesuffix(" 00:00:00")
+
+
+def _harmless(text: str) -> str:
+    """A name from a file must not steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

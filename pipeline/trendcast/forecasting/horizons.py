@@ -1,0 +1,121 @@
+"""How far a horizon reaches from each origin, judged only by the data up to that origin."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from trendcast import trading_days
+from trendcast.errors import TrendcastError
+from trendcast.history import History, to_date
+from trendcast.numerics.arrays import Flags, Floats, Ints
+from trendcast.settings import DEFAULT_HORIZONS
+from trendcast.spans import DAYS_PER_YEAR, Selection, Span, Spelled, select
+
+FEWEST_RETURNS = 12
+LONGEST_YEARS = 30.5
+DAYS_PER_MONTH = DAYS_PER_YEAR / 12
+_UNEVEN_MONTHS = 0.1  # of a step: 31 days on monthly data is one step, not two
+
+
+@dataclass(frozen=True)
+class Reach:
+    """Forecasts to be made: from these observations, so many observations and years ahead."""
+
+    origins: Ints
+    steps: Floats
+    years: Floats
+
+    @classmethod
+    def of_steps(cls, history: History, origins: Ints, steps: Floats) -> Reach:
+        return cls(origins, steps, steps * history.spacing_days[origins] / DAYS_PER_YEAR)
+
+    @classmethod
+    def of_horizon(cls, history: History, origins: Ints, horizon: Span) -> Reach:
+        return cls.of_steps(history, origins, np.ceil(_steps(history, origins, horizon) - _UNEVEN_MONTHS).clip(1))
+
+
+def can_forecast(history: History, origins: Ints, horizon: Span) -> Flags:
+    steps = _steps(history, origins, horizon)
+    years = steps * history.spacing_days[origins] / DAYS_PER_YEAR
+    known = (history.days[origins] - history.days[0]) / DAYS_PER_YEAR
+    return np.asarray((origins >= FEWEST_RETURNS) & (steps >= 0.5) & (known >= _years_needed(years)))
+
+
+def choose_horizons(history: History, asked: Spelled | None) -> Selection:
+    last = np.array([len(history) - 1])
+
+    def obstacle(horizon: Span) -> str | None:
+        reach = Reach.of_horizon(history, last, horizon)
+        if len(history) <= FEWEST_RETURNS:
+            return f"needs at least {FEWEST_RETURNS + 1} prices, and there are {len(history)}"
+        if reach.years[0] > LONGEST_YEARS:
+            return f"is beyond the limit of {LONGEST_YEARS:.0f} years"
+        if _steps(history, last, horizon)[0] < 0.5:
+            return f"is shorter than the {history.spacing_days[-1]:.0f} days between prices"
+        if not can_forecast(history, last, horizon)[0]:
+            return f"needs {12 * _years_needed(reach.years)[0]:.0f} months of history"
+        return None
+
+    return select(asked, DEFAULT_HORIZONS, "horizon", obstacle)
+
+
+def require_horizons(history: History, asked: Spelled | None) -> Selection:
+    chosen = choose_horizons(history, asked)
+    if not chosen.spans:
+        raise TrendcastError(f"{history.source.name} is too short to forecast. {chosen.left_out[0]}")
+    return chosen
+
+
+def target_positions(history: History, origins: Ints, horizon: Span) -> Ints:
+    """Where each origin's target is: at `len(history)` or beyond if it has not come yet."""
+    if horizon.is_calendar:
+        return np.searchsorted(history.days, horizon.shift(history.days[origins], 1))
+    return origins + horizon.size
+
+
+def expected_targets(history: History, horizons: list[Span]) -> list[tuple[date, bool]]:
+    """Each horizon's target from the last close, and whether the exchange's calendar vouches for it."""
+    last = np.array([len(history) - 1])
+    years = int(max(Reach.of_horizon(history, last, horizon).years[0] for horizon in horizons) * 1.1) + 2
+    if history.is_daily:
+        coming, known_until = trading_days.days_after(history.days, history.source.exchange, years)
+    else:
+        coming, known_until = _coming_periods(history, years), 0
+    targets = [
+        coming[np.searchsorted(coming, horizon.shift(history.days[-1:], 1)[0])]
+        if horizon.is_calendar
+        else coming[min(horizon.size, len(coming)) - 1]
+        for horizon in horizons
+    ]
+    return [(to_date(day), bool(day <= known_until)) for day in targets]
+
+
+def _steps(history: History, origins: Ints, horizon: Span) -> Floats:
+    if not horizon.is_calendar:
+        return np.full(len(origins), float(horizon.size))
+    days = history.days[origins]
+    return (horizon.shift(days, 1) - days) / history.spacing_days[origins]
+
+
+def _years_needed(years_ahead: Floats) -> Floats:
+    """As much history as the horizon, up to three years; never under a third of it, nor under a quarter."""
+    return np.asarray(np.maximum(years_ahead.clip(0.25, 3), years_ahead / 3) - 0.01)
+
+
+def _coming_periods(history: History, years: int) -> Ints:
+    """The dates that weekly, monthly or rarer data will go on to have."""
+    last, spacing = history.days[-1], float(np.median(np.diff(history.days[-13:])))
+    ahead = np.arange(1, years * DAYS_PER_YEAR / spacing + 2).astype(np.int64)
+    if spacing < 27:
+        return np.asarray(last + ahead * round(spacing))
+    month = last.astype("datetime64[D]").astype("datetime64[M]")
+    months = month + ahead * round(spacing / DAYS_PER_MONTH)
+    starts, ends = months.astype("datetime64[D]"), (months + 1).astype("datetime64[D]") - 1
+    day_of_month = to_date(last).day
+    dates = ends if day_of_month >= 26 else starts + (day_of_month - 1)
+    if np.is_busday(history.days[-24:].astype("datetime64[D]")).all():
+        dates = np.busday_offset(dates, 0, roll="modifiedfollowing")
+    return np.asarray(dates, np.int64)

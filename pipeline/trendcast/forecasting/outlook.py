@@ -1,0 +1,52 @@
+"""What every model promises: a distribution of the log return from each origin's close."""
+
+from typing import Protocol
+
+import numpy as np
+from scipy.special import ndtr
+
+from trendcast.forecasting.horizons import Reach
+from trendcast.numerics.arrays import Floats
+
+LEVELS = np.array([0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975])
+QUANTILES = [f"q{100 * level:g}" for level in LEVELS]
+MEDIAN = 3
+BANDS = {50: (2, 4), 80: (1, 5), 95: (0, 6)}  # the positions in LEVELS of each band's edges
+FALLS = {"p_fall10": 0.1, "p_fall20": 0.2}
+TINY = 1e-12  # stands in for the spread of prices that never move
+
+# Closes miss lows between them. Broadie, Glasserman and Kou (1997): move the barrier by this many
+# of one step's standard deviations.
+_BETWEEN_CLOSES = 0.5826
+
+
+class Outlook(Protocol):
+    def quantiles(self) -> Floats:
+        """Log returns at LEVELS, with shape (levels, origins)."""
+
+    def chance_of_loss(self) -> Floats:
+        """Of ending below the origin's close."""
+
+    def chance_of_fall(self, fall: float) -> Floats:
+        """Of closing that fraction below the origin's close at any time on the way. NaN if unknown."""
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def version(self) -> int:
+        """Goes up whenever the same prices would give another forecast."""
+
+    def predict(self, reach: Reach) -> Outlook:
+        """Each forecast may use the history up to its own origin, and nothing later."""
+
+
+def chance_of_touching(barrier: float, mean: Floats, spread: Floats, steps: Floats) -> Floats:
+    """That a random walk, with this mean and standard deviation at its end, falls to `barrier` < 0."""
+    distance = barrier / spread - _BETWEEN_CLOSES / np.sqrt(steps)
+    drift = mean / spread
+    reflected = np.exp(np.minimum(2 * drift * distance, 700)) * ndtr(distance + drift)
+    chance: Floats = np.minimum(ndtr(distance - drift) + reflected, 1)
+    return chance

@@ -1,0 +1,42 @@
+"""The halved mean squared error of a linear model, for many problems at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from trendcast.numerics.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Loss:
+    """`mean((X @ theta - y) ** 2) / 2`, where the first column of `X` is 1.
+
+    `theta` has shape (k + 1, w). A last axis of length 1 is shared by all `w` problems.
+    """
+
+    gram: Floats  # X'X / n: (k + 1, k + 1, w)
+    cross: Floats  # X'y / n: (k + 1, w)
+    mean_yy: Floats  # y'y / n: (w,)
+
+    def gradient(self, theta: Floats) -> Floats:
+        gradient: Floats = np.einsum("ijw,jw->iw", self.gram, theta)
+        gradient -= self.cross
+        return gradient
+
+    def value(self, theta: Floats) -> Floats:
+        value: Floats = ((theta * (self.gradient(theta) - self.cross)).sum(axis=0) + self.mean_yy) / 2
+        return np.maximum(value, 0)
+
+    def change(self, theta: Floats, move: Floats) -> Floats:
+        """`value(theta + move) - value(theta)`, with the digits that the subtraction would lose."""
+        change: Floats = (move * self.gradient(theta + move / 2)).sum(axis=0)
+        return change
+
+    def curvatures(self) -> tuple[Floats, Floats]:
+        """The least and the greatest eigenvalue of `gram`."""
+        if len(self.gram) == 2:  # a line: far quicker than one LAPACK call for each window
+            (a, b), (_, d) = self.gram
+            middle, radius = (a + d) / 2, np.hypot((a - d) / 2, b)
+            return middle - radius, middle + radius
+        eigenvalues = np.linalg.eigvalsh(self.gram.transpose(2, 0, 1)).astype(np.float64)
+        return eigenvalues[:, 0], eigenvalues[:, -1]

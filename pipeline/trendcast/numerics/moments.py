@@ -1,0 +1,78 @@
+"""The few sums that a squared loss depends on, so that a descent step never revisits the data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from trendcast.numerics.arrays import Floats, Ints
+from trendcast.numerics.windows import Windows
+
+ROWS_PER_CHUNK = 4096  # small enough to stay in the processor's cache between its two passes
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Means and covariances of `k` features and a target, for each of `w` problems."""
+
+    count: Floats  # (w,)
+    mean_x: Floats  # (k, w)
+    mean_y: Floats  # (w,)
+    cov_xx: Floats  # (k, k, w)
+    cov_xy: Floats  # (k, w)
+    var_y: Floats  # (w,)
+
+    @property
+    def var_x(self) -> Floats:
+        return self.cov_xx.diagonal().T
+
+    def mean_squared_error(self, slopes: Floats) -> Floats:
+        """Of the line through the means. An error in `slopes` enters only as its square."""
+        unexplained = self.cov_xy * -2
+        unexplained += np.einsum("ijw,jw->iw", self.cov_xx, slopes)
+        error: Floats = self.var_y + np.einsum("iw,iw->w", slopes, unexplained)
+        # What is left of a perfect fit is rounding, whose square root would pass for scatter.
+        error[error < self.var_y * 2e-14] = 0
+        return error
+
+
+def window_moments(days: Ints, y: Floats, windows: Windows) -> Moments:
+    """Of `y` against the days since each window's start."""
+    count = windows.count.astype(np.float64)
+    start = days.take(windows.first)
+    sum_days = windows.exact_total(days)
+    sum_t = sum_days - windows.count * start
+    sum_tt = windows.exact_total(days * days) - start * (sum_days + sum_t)
+    mean_t = sum_t / count
+    mean_dt = mean_t - (days.take(windows.anchor) - start)
+
+    dt, dy = windows.around_anchors(days.astype(np.float64)), windows.around_anchors(y)
+    mean_dy = windows.total(dy) / count
+    return Moments(
+        count=count,
+        mean_x=mean_t[None],
+        mean_y=y.take(windows.anchor) + mean_dy,
+        cov_xx=(sum_tt / count - mean_t * mean_t)[None, None],
+        cov_xy=(windows.total(dt * dy) / count - mean_dt * mean_dy)[None],
+        var_y=windows.total(dy * dy) / count - mean_dy * mean_dy,
+    )
+
+
+def table_moments(columns: list[Floats]) -> Moments:
+    """Of one table, whose last column is the target."""
+    rows = len(columns[0])
+    centre = np.array([column[0] + (column - column[0]).mean() for column in _thinned(columns)])
+    chunk = np.ones((len(columns) + 1, min(rows, ROWS_PER_CHUNK)))
+    products = np.zeros((len(chunk), len(chunk)))
+    for start in range(0, rows, ROWS_PER_CHUNK):
+        part = chunk[:, : rows - start]
+        for centred, column, value in zip(part, columns, centre, strict=False):
+            np.subtract(column[start : start + ROWS_PER_CHUNK], value, out=centred)
+        products += part @ part.T
+    shift = products[-1, :-1] / rows  # the last row of the chunk stays 1, and so gathers plain sums
+    cov = (products[:-1, :-1] / rows - np.outer(shift, shift))[..., None]
+    mean = (centre + shift)[:, None]
+    return Moments(np.array([float(rows)]), mean[:-1], mean[-1], cov[:-1, :-1], cov[:-1, -1], cov[-1, -1])
+
+
+def _thinned(columns: list[Floats]) -> list[Floats]:
+    return [column[:: len(column) // ROWS_PER_CHUNK + 1] for column in columns]

@@ -1,0 +1,75 @@
+"""The four ways to the minimum, behind one function."""
+
+from dataclasses import dataclass, field
+from typing import get_args
+
+import numpy as np
+
+from trendcast.errors import NoConvergence, TrendcastError
+from trendcast.numerics import descent, search
+from trendcast.numerics.arrays import Floats
+from trendcast.numerics.loss import Loss
+from trendcast.settings import Solver
+
+MOST_REMEMBERED = 2_000_000  # coordinates of the path; the loss is kept for every step
+
+
+@dataclass(frozen=True)
+class Controls:
+    learning_rate: float | None = None
+    tolerance: float | None = None
+    max_iterations: int | None = None
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("learning_rate", "tolerance", "max_iterations"):
+            if (value := getattr(self, name)) is not None and not 0 < value < np.inf:
+                raise TrendcastError(f"--{name.replace('_', '-')} must be above 0.")
+        if self.seed is not None and self.seed < 0:
+            raise TrendcastError("--seed cannot be negative.")
+
+
+@dataclass
+class Trail:
+    """Where a solver has been, in scaled units."""
+
+    loss: Loss
+    points: list[Floats] = field(default_factory=list)
+    losses: list[float] = field(default_factory=list)
+    evaluations: int = 0
+
+    def visit(self, theta: Floats, evaluations: int = 1) -> None:
+        if len(self.points) * theta.size < MOST_REMEMBERED:
+            self.points.append(theta)
+        self.losses.append(self.loss.value(theta).item())
+        self.evaluations += evaluations
+
+
+def solve(loss: Loss, solver: Solver, controls: Controls) -> tuple[Floats, Trail]:
+    trail, rng = Trail(loss), np.random.default_rng(controls.seed or 0)
+    limits = controls.tolerance or search.TOLERANCE, controls.max_iterations or search.MAX_ITERATIONS
+    try:
+        if solver == "gradient-descent":
+            theta = descent.descend(
+                loss,
+                start=None if controls.seed is None else rng.normal(size=loss.cross.shape),
+                learning_rate=controls.learning_rate,
+                tolerance=controls.tolerance or descent.TOLERANCE,
+                max_iterations=controls.max_iterations or descent.MAX_ITERATIONS,
+                watch=trail.visit,
+            )
+        elif solver == "normal-equation":
+            trail.visit(theta := search.normal_equation(loss))
+        elif solver == "local-search":
+            theta = search.local_search(loss, rng, *limits, trail.visit)
+        elif solver == "grid":
+            if len(loss.cross) - 1 > search.MOST_GRID_FEATURES:
+                raise TrendcastError(
+                    f"A grid can search at most {search.MOST_GRID_FEATURES} features. Use another solver."
+                )
+            theta = search.grid_search(loss, *limits, trail.visit)
+        else:
+            raise TrendcastError(f"The solver must be one of {', '.join(get_args(Solver))} or all, not {solver!r}.")
+    except NoConvergence as error:
+        raise NoConvergence(f"{error} Raise --max-iterations, or use --solver normal-equation.") from None
+    return theta, trail

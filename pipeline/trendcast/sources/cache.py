@@ -1,0 +1,110 @@
+"""The price cache: `date,close` for each symbol, beside a JSON file with its name."""
+
+import logging
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from trendcast.csv_text import csv_chunks
+from trendcast.errors import SourceUnavailable, TrendcastError
+from trendcast.history import History, Source
+from trendcast.slugs import symbol_slug
+from trendcast.storage import locked, set_aside, write_atomically
+
+log = logging.getLogger(__name__)
+
+SAME_PRICE = 1e-3  # wider than rounding to cents, narrower than any split
+CORRECTED_SHARE = 0.05  # of the shared days; if more have changed, it is not a few corrections
+FEWEST_FOR_A_RATIO = 5  # shared days
+SCRAP_DAYS = 20  # a shorter reply is a fault at Yahoo, not a new history
+
+
+class DamagedCache(TrendcastError):
+    pass
+
+
+def yahoo_source(symbol: str, name: str | None, currency: str | None, exchange: str | None) -> Source:
+    return Source(
+        str(name or symbol),
+        "yahoo",
+        symbol,
+        credit="Yahoo Finance",
+        currency=currency or "",
+        exchange=exchange or "",
+    )
+
+
+def parse_closes(content: bytes, source: Source) -> History:
+    """Read a file in the cache's own format. Anything else raises `ValueError`."""
+    header, *cells = content.decode().replace("\r", "").replace("date,close\n", "\n", 1).replace(",", "\n").split("\n")
+    if header or not cells or cells.pop() or len(cells) % 2 or set(map(len, cells[::2])) != {10}:
+        raise ValueError("it is not whole rows of date,close")
+    days, closes = np.array(cells[::2], "datetime64[D]").view(np.int64), np.array(cells[1::2], np.float64)
+    if not ((np.diff(days) > 0).all() and np.isfinite(closes).all() and (closes > 0).all()):
+        raise ValueError("its dates are out of order, or a price is not positive")
+    return History(days, closes, source)
+
+
+class PriceCache:
+    def __init__(self, data_dir: Path, symbol: str) -> None:
+        self._symbol = symbol
+        self._closes = data_dir / "prices" / f"{symbol_slug(symbol)}.csv"
+        self._details = self._closes.with_suffix(".json")
+
+    def read(self) -> History | None:
+        if not self._closes.exists():
+            return None
+        try:
+            return parse_closes(self._closes.read_bytes(), self._source())
+        except ValueError as error:
+            raise DamagedCache(f"The cache {self._closes} is damaged ({error}).") from None
+
+    def update(self, fresh: History) -> History:
+        """Merge a download into the cache, and return the whole."""
+        with locked(self._closes.parent):
+            try:
+                cached = self.read()
+                merged = fresh if cached is None else merge(cached, fresh)
+            except DamagedCache as error:
+                log.warning("%s It is kept as %s.", error, set_aside(self._closes, "damaged").name)
+                merged = fresh
+            if merged is None:
+                kept = set_aside(self._closes, "superseded")
+                log.warning("Yahoo's %s no longer matches the cache, which is kept as %s.", self._symbol, kept)
+                merged = fresh
+            details = {name: getattr(fresh.source, name) for name in ("symbol", "name", "currency", "exchange")}
+            write_atomically(self._details, orjson.dumps(details, option=orjson.OPT_INDENT_2) + b"\n")
+            write_atomically(self._closes, b"".join(csv_chunks(merged.to_series().reset_index())))
+        return merged
+
+    def _source(self) -> Source:
+        try:
+            details = orjson.loads(self._details.read_bytes())
+            return yahoo_source(self._symbol, details["name"], details["currency"], details["exchange"])
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return yahoo_source(self._symbol, None, None, None)  # the next download restores the details
+
+
+def merge(cached: History, fresh: History) -> History | None:
+    """The download plus the days that only the cache has, or None if no one ratio relates the two."""
+    _, in_cache, in_fresh = np.intersect1d(cached.days, fresh.days, assume_unique=True, return_indices=True)
+    ratios = fresh.closes[in_fresh] / cached.closes[in_cache]
+    if len(ratios) < FEWEST_FOR_A_RATIO and not (len(ratios) and np.allclose(ratios, 1, atol=SAME_PRICE)):
+        if len(fresh) < min(len(cached), SCRAP_DAYS):
+            raise SourceUnavailable("Yahoo sent only a few days, which cannot be matched with the cache")
+        return None
+    ratio = float(np.median(ratios))
+    differs = np.abs(ratios / ratio - 1) > SAME_PRICE
+    only_cached = ~np.isin(cached.days, fresh.days)
+    # Corrections are few and scattered. A changed run beside a day to be kept leaves its basis in doubt.
+    changed_runs = differs & np.append(differs[1:], False) | differs & np.insert(differs[:-1], 0, False)
+    beside_kept = np.append(only_cached[1:], False) | np.insert(only_cached[:-1], 0, False)
+    if differs.sum() > max(CORRECTED_SHARE * len(ratios), 1):
+        return None
+    if (changed_runs & beside_kept[in_cache]).any():
+        return None
+    rescale = ratio if abs(ratio - 1) > SAME_PRICE else 1.0
+    days = np.concatenate([fresh.days, cached.days[only_cached]])
+    closes = np.concatenate([fresh.closes, cached.closes[only_cached] * rescale])
+    return History.validated(days, closes, fresh.source)

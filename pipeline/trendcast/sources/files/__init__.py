@@ -1,0 +1,1 @@
+"""One general reader for tables as vendors export them and people save them."""

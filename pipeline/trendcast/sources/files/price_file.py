@@ -1,0 +1,122 @@
+"""A file of prices, holding one series or several."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from trendcast import trading_days
+from trendcast.errors import TrendcastError, listing
+from trendcast.history import History, Source, first_clash, to_date, to_day
+from trendcast.numerics.arrays import Floats, Ints
+from trendcast.settings import DateOrder
+from trendcast.sources.files.columns import find_columns
+from trendcast.sources.files.dates import unwind_centuries
+from trendcast.sources.files.layout import find_layout
+from trendcast.sources.files.marks import NumberReader
+from trendcast.sources.files.sheet import read_sheet
+from trendcast.sources.files.vocabulary import ADJUSTED, words_of
+
+
+class PriceFile:
+    def __init__(
+        self,
+        path: Path,
+        column: str | None = None,
+        order: DateOrder | None = None,
+        decimal: str | None = None,
+    ) -> None:
+        self._path, self._column = path, column
+        self._sheet = read_sheet(path)
+        self._layout = layout = find_layout(self._sheet, order)
+        self._columns = find_columns(self._sheet, layout, column)
+        self._numbers = NumberReader(self._sheet, layout.positions, {layout.date_column}, decimal)
+        self._series = self._find_series()
+
+    @property
+    def names(self) -> list[str]:
+        """Of the series. A lone series that the file does not name is ""."""
+        return list(self._series)
+
+    def history(self, symbol: str | None = None) -> History:
+        key = self._pick(symbol)
+        column, rows = self._series[key]
+        positions = [self._layout.positions[row] for row in rows.tolist()]
+        cells = self._sheet.column(column, [self._sheet.rows[row] for row in positions])
+        closes, days = self._numbers.read(cells, positions), self._layout.days[rows]
+        if self._layout.short_years:
+            days = unwind_centuries(days)
+
+        name, label = key or symbol or self._path.stem, self._columns.labels[column]
+        priced = np.flatnonzero(~np.isnan(closes) & (closes != 0))
+        if not len(priced):
+            raise TrendcastError(f"{self._sheet.name} has no prices for {name}: the column {label!r} is empty.")
+        self._refuse_faults(days[priced], closes[priced], [positions[row] for row in priced.tolist()])
+        notes = []
+        if skipped := len(rows) - len(priced):
+            notes.append(f"{skipped:,} {'row' if skipped == 1 else 'rows'} with no price skipped.")
+        if not self._column and ADJUSTED.intersection(words_of(label)):
+            notes.append(f"The file has no plain close, so its column {label!r} is used.")
+        source = Source(
+            name=f"{name} ({label})" if self._column else name,
+            kind="file",
+            symbol=name,
+            location=f"{self._path.resolve()}\n{column}\n{key}",
+            credit=f"the file {self._path.name}",
+            notes=tuple(notes),
+        )
+        return History.validated(days[priced], closes[priced], source)
+
+    def _find_series(self) -> dict[str, tuple[int, Ints]]:
+        """Each series' column and rows."""
+        closes, everything = self._columns.closes, np.arange(len(self._layout.rows))
+        if self._columns.ticker is None:
+            return {name: (column, everything) for name, column in closes.items()}
+        if len(closes) > 1:
+            raise TrendcastError(f"{self._sheet.name} has no one close among {listing(closes)}. Add --column.")
+        (column,) = closes.values()
+        tickers = pd.Series(self._sheet.column(self._columns.ticker, self._layout.rows), dtype=object)
+        codes, spellings = pd.factorize(tickers)
+        first_spelling: dict[str, str] = {}
+        names = np.array([first_spelling.setdefault(name.casefold(), name) for name in spellings], dtype=object)
+        if "" in first_spelling and len(first_spelling) > 1:
+            row = self._layout.positions[int((tickers == "").to_numpy().argmax())]
+            raise self._sheet.error(row, "the row names no series. Fill in its ticker, or remove it.")
+        groups = tickers.groupby(names[codes], sort=False).indices
+        return {str(name): (column, np.asarray(rows)) for name, rows in groups.items()}
+
+    def _pick(self, symbol: str | None) -> str:
+        names = self.names
+        if len(names) == 1 and not (symbol and names[0]):
+            return names[0]
+        if symbol is None:
+            raise TrendcastError(
+                f"{self._sheet.name} holds {len(names)} series: {listing(names)}. "
+                "Name the one to read, or report on them all with --all-series."
+            )
+        if symbol in self._series:
+            return symbol
+        alike = [name for name in names if name.casefold().lstrip("^") == symbol.casefold().lstrip("^")]
+        if len(alike) != 1:
+            raise TrendcastError(f"{self._sheet.name} has no series {symbol}. It holds {listing(names)}.")
+        return alike[0]
+
+    def _refuse_faults(self, days: Ints, closes: Floats, positions: list[int]) -> None:
+        sheet = self._sheet
+        for row in np.flatnonzero(closes < 0)[:1]:
+            raise sheet.error(positions[row], f"the price {closes[row]} is negative. Correct it, or remove it.")
+        # It is already tomorrow east of here.
+        for row in np.flatnonzero(days > to_day(trading_days.now().date()) + 1)[:1]:
+            raise sheet.error(positions[row], f"{to_date(days[row])} is in the future. Correct it, or remove it.")
+        if clash := first_clash(days, closes):
+            one, other = clash
+            if len(np.unique(days)) <= len(days) / 2 and len(days) > 4:
+                raise TrendcastError(
+                    f"{sheet.name} has several prices a day, as on {to_date(days[one])}: it is intraday data, "
+                    "or several series without a ticker column. Export one series of daily closes."
+                )
+            raise sheet.error(
+                positions[other],
+                f"{to_date(days[one])} has the price {closes[other]} here and {closes[one]} on line "
+                f"{sheet.lines[positions[one]]}. Keep one of them.",
+            )

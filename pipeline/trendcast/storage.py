@@ -1,0 +1,43 @@
+"""Writes that leave either the old file or the new one, whatever happens."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace the file, unless it already holds `content`."""
+    if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.draft")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out of `folder` between a read and a write. A killed run frees the lock."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".lock"):
+        yield
+
+
+def set_aside(path: Path, reason: str) -> Path:
+    """Copy a file that is about to be replaced to a name that says why."""
+    content, number = path.read_bytes(), 1
+    while (kept := path.with_name(f"{path.name}.{reason}-{number}")).exists():
+        number += 1
+    write_atomically(kept, content)
+    return kept

@@ -1,0 +1,1 @@
+"""Trend lines over rolling windows, and where the price stands against them."""
