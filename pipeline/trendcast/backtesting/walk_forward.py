@@ -14,7 +14,7 @@ from trendcast.forecasting.table import FIGURES, fill_figures, labelled
 from trendcast.history import History, label_column
 from trendcast.numerics.arrays import Floats, Ints
 from trendcast.numerics.scoring import pinball
-from trendcast.numerics.windows import Windows
+from trendcast.numerics.windows import UnevenWindows
 from trendcast.spans import Span
 
 
@@ -61,4 +61,4 @@ def backtest_rows(models: Models, horizons: list[Span]) -> pd.DataFrame:
 def _lowest_until(history: History, targets: Ints) -> Floats:
     # Read backwards, the stretch from an origin to its target is an ordinary rolling window.
     first = (len(history) - 1 - targets[::-1]).clip(0)
-    return Windows.starting_at(first).extreme(np.minimum, history.closes[::-1])[::-1]
+    return UnevenWindows(first).extreme(np.minimum, history.closes[::-1])[::-1]

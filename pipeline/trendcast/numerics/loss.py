@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trendcast.numerics.arrays import Floats
+from trendcast.numerics.arrays import Flags, Floats
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Loss:
 
     gram: Floats  # X'X / n: (k + 1, k + 1, w)
     cross: Floats  # X'y / n: (k + 1, w)
-    mean_yy: Floats  # y'y / n: (w,)
+    mean_yy: Floats | Flags  # y'y / n: (w,)
 
     def gradient(self, theta: Floats) -> Floats:
         gradient: Floats = np.einsum("ijw,jw->iw", self.gram, theta)
@@ -36,7 +36,7 @@ class Loss:
         """The least and the greatest eigenvalue of `gram`."""
         if len(self.gram) == 2:  # a line: far quicker than one LAPACK call for each window
             (a, b), (_, d) = self.gram
-            middle, radius = (a + d) / 2, np.hypot((a - d) / 2, b)
+            middle, radius = (a + d) / 2, np.sqrt((a - d) ** 2 / 4 + b**2)
             return middle - radius, middle + radius
         eigenvalues = np.linalg.eigvalsh(self.gram.transpose(2, 0, 1)).astype(np.float64)
         return eigenvalues[:, 0], eigenvalues[:, -1]

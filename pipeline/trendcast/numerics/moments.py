@@ -37,24 +37,23 @@ class Moments:
 
 def window_moments(days: Ints, y: Floats, windows: Windows) -> Moments:
     """Of `y` against the days since each window's start."""
-    count = windows.count.astype(np.float64)
-    start = days.take(windows.first)
-    sum_days = windows.exact_total(days)
-    sum_t = sum_days - windows.count * start
-    sum_tt = windows.exact_total(days * days) - start * (sum_days + sum_t)
-    mean_t = sum_t / count
-    mean_dt = mean_t - (days.take(windows.anchor) - start)
+    count, start = windows.count.astype(np.float64), days[windows.first]
+    share = 1 / count
+    mean_t, var_t = _day_moments(days, start, share, windows)
+    t = days.astype(np.float64)
+    dy = windows.around_anchors(y)
+    mean_dy = windows.total(dy) * share
+    cov = windows.total(windows.around_anchors(t) * dy) * share - (start - windows.at_anchor(t) + mean_t) * mean_dy
+    var_y = windows.total(np.square(dy, out=dy)) * share - np.square(mean_dy)
+    return Moments(count, mean_t[None], windows.at_anchor(y) + mean_dy, var_t[None, None], cov[None], var_y)
 
-    dt, dy = windows.around_anchors(days.astype(np.float64)), windows.around_anchors(y)
-    mean_dy = windows.total(dy) / count
-    return Moments(
-        count=count,
-        mean_x=mean_t[None],
-        mean_y=y.take(windows.anchor) + mean_dy,
-        cov_xx=(sum_tt / count - mean_t * mean_t)[None, None],
-        cov_xy=(windows.total(dt * dy) / count - mean_dt * mean_dy)[None],
-        var_y=windows.total(dy * dy) / count - mean_dy * mean_dy,
-    )
+
+def _day_moments(days: Ints, start: Ints, share: Floats, windows: Windows) -> tuple[Floats, Floats]:
+    total = windows.exact_total(days)
+    since_start = total - windows.count * start
+    squares_since_start = windows.exact_total(days * days) - start * (total + since_start)
+    mean = since_start * share
+    return mean, squares_since_start * share - np.square(mean)
 
 
 def table_moments(columns: list[Floats]) -> Moments:

@@ -20,30 +20,6 @@ class Scaler:
     offset_y: Floats
     spread_y: Floats
 
-    @classmethod
-    def standard(cls, moments: Moments) -> Scaler:
-        """To mean 0 and variance 1."""
-        spread_x, spread_y = np.sqrt(_positive(moments.var_x)), np.sqrt(_positive(moments.var_y))
-        return cls(moments.mean_x, spread_x, moments.mean_y, spread_y)
-
-    @classmethod
-    def min_max(cls, low_x: Floats, high_x: Floats, low_y: Floats, high_y: Floats) -> Scaler:
-        """To the range from 0 to 1."""
-        return cls(low_x, _positive(high_x - low_x), low_y, _positive(high_y - low_y))
-
-    def scale(self, moments: Moments) -> Loss:
-        """The loss on the scaled data, from the moments of the data as it is."""
-        mean_x = (moments.mean_x - self.offset_x) / self.spread_x
-        mean_y = (moments.mean_y - self.offset_y) / self.spread_y
-        terms, problems = len(mean_x) + 1, len(mean_y)
-        gram, cross = np.empty((terms, terms, problems)), np.empty((terms, problems))
-        gram[0, 0] = 1
-        gram[0, 1:] = gram[1:, 0] = mean_x
-        gram[1:, 1:] = moments.cov_xx / (self.spread_x[:, None] * self.spread_x) + mean_x[:, None] * mean_x
-        cross[0] = mean_y
-        cross[1:] = moments.cov_xy / (self.spread_x * self.spread_y) + mean_x * mean_y
-        return Loss(gram, cross, moments.var_y / self.spread_y**2 + mean_y**2)
-
     def unscale(self, theta: Floats) -> tuple[Floats, Floats]:
         """The intercept (w,) and the slopes (k, w) in the data's own units."""
         slopes = theta[1:] * self.spread_y / self.spread_x
@@ -51,6 +27,30 @@ class Scaler:
         return intercept, slopes
 
 
-def _positive(spread: Floats) -> Floats:
-    # A constant has no spread to divide by. Left as it is, it gets a slope of 0.
-    return np.where(spread > 0, spread, 1.0)
+def scale_standard(moments: Moments) -> tuple[Loss, Scaler]:
+    """To mean 0 and variance 1, which makes the Gram matrix that of the correlations."""
+    scaler = Scaler(moments.mean_x, _spread(np.sqrt(moments.var_x)), moments.mean_y, _spread(np.sqrt(moments.var_y)))
+    features, problems = moments.cov_xy.shape
+    gram, cross = np.eye(features + 1)[..., None], np.zeros((features + 1, problems))
+    if features > 1:  # a lone feature's correlation with itself is 1 in every problem
+        gram = gram.repeat(problems, axis=2)
+        gram[1:, 1:] = moments.cov_xx / (scaler.spread_x[:, None] * scaler.spread_x)
+    np.divide(moments.cov_xy, scaler.spread_x * scaler.spread_y, out=cross[1:])
+    return Loss(gram, cross, mean_yy=moments.var_y > 0), scaler
+
+
+def scale_min_max(moments: Moments, low_x: Floats, high_x: Floats, low_y: Floats, high_y: Floats) -> tuple[Loss, Scaler]:
+    """To the range from 0 to 1."""
+    spread_x, spread_y = _spread(high_x - low_x), _spread(high_y - low_y)
+    # The constant's column is a feature whose mean is 1 and whose covariances are 0.
+    mean_x = np.vstack([np.ones_like(spread_y), (moments.mean_x - low_x) / spread_x])
+    mean_y = (moments.mean_y - low_y) / spread_y
+    gram, cross = mean_x[:, None] * mean_x, mean_x * mean_y
+    gram[1:, 1:] += moments.cov_xx / (spread_x[:, None] * spread_x)
+    cross[1:] += moments.cov_xy / (spread_x * spread_y)
+    return Loss(gram, cross, moments.var_y / spread_y**2 + mean_y**2), Scaler(low_x, spread_x, low_y, spread_y)
+
+
+def _spread(spread: Floats) -> Floats:
+    spread[spread == 0] = 1  # a constant has none to divide by; left as it is, it gets a slope of 0
+    return spread

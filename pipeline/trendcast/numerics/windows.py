@@ -5,64 +5,97 @@ window here holds an *anchor*, and is summed outwards from it, ahead to its end 
 start. Neighbouring windows share an anchor, and so share those two running sums.
 """
 
-from __future__ import annotations
+from abc import ABC, abstractmethod
 
 import numpy as np
 
 from trendcast.numerics.arrays import Floats, Ints
 
 
-class Windows:
+class Windows(ABC):
     """Window `i` runs from observation `first[i]` to observation `i`; `first` never decreases."""
 
-    def __init__(self, first: Ints, anchors: Ints) -> None:
-        last = np.arange(len(first))
-        served = np.diff(anchors, append=len(first))
-        width = max(served.max(), (anchors - first[anchors]).max() + 1)
-        outwards = np.outer(np.arange(width), [1, -1])
-        self.first = first
-        self.count = last - first + 1
-        self.anchor = anchors.repeat(served)
-        self._positions = (anchors[:, None] + outwards.ravel()).reshape(-1, width, 2)
-        row = 2 * width * np.arange(len(anchors))
-        self._end_slot = (row - 2 * anchors).repeat(served) + 2 * last
-        self._start_slot = (row + 2 * anchors + 1).repeat(served) - 2 * first
+    first: Ints
+    count: Ints
+    anchors: Ints
+    _served: Ints | int  # how many windows share each anchor
 
-    @classmethod
-    def of_length(cls, length: int, observations: int) -> Windows:
-        """The last `length` observations, or all so far where there are fewer."""
-        first = np.arange(1 - length, observations + 1 - length)
-        first[:length] = 0
-        return cls(first, np.arange(0, observations, length))
-
-    @classmethod
-    def starting_at(cls, first: Ints) -> Windows:
-        next_anchor = np.bincount(first, minlength=len(first)).cumsum()
-        anchors = [0]
-        while (anchor := next_anchor.item(anchors[-1])) < len(first):
-            anchors.append(anchor)
-        return cls(first, np.array(anchors))
+    def at_anchor(self, values: Floats) -> Floats:
+        """The value at each window's anchor."""
+        return values[self.anchors].repeat(self._served)[: len(self.first)]
 
     def around_anchors(self, values: Floats) -> Floats:
         """Each value less its anchor's, with shape (anchor, distance, ahead or behind)."""
-        spread = values.take(self._positions, mode="clip")
-        spread -= spread[:, :1, :1].copy()
-        return np.asarray(spread)
+        laid_out = self._lay_out(values)
+        laid_out -= values[self.anchors, None, None]
+        return laid_out
 
     def total(self, terms: Floats) -> Floats:
         """Each window's sum of terms that are laid out around the anchors."""
         # A running sum of complex numbers does both directions in the time of one.
-        running = terms.view(np.complex128).cumsum(axis=1).view(np.float64)
-        return self._join(np.add, running)
+        return self._join(np.add, terms.view(np.complex128).cumsum(axis=1).view(np.float64))
 
     def extreme(self, pick: np.ufunc, values: Floats) -> Floats:
         """Each window's lowest or highest value, for `np.minimum` or `np.maximum`."""
-        return self._join(pick, pick.accumulate(values.take(self._positions, mode="clip"), axis=1))
+        return self._join(pick, pick.accumulate(self._lay_out(values), axis=1))
 
     def exact_total(self, whole_numbers: Ints) -> Ints:
         """Each window's sum. Integers lose no digits, so one running sum serves."""
-        running = whole_numbers.cumsum()
-        return np.asarray(running - (running - whole_numbers).take(self.first))
+        running = np.zeros(len(whole_numbers) + 1, np.int64)
+        whole_numbers.cumsum(out=running[1:])
+        return running[1:] - running[self.first]
+
+    @abstractmethod
+    def _lay_out(self, values: Floats) -> Floats:
+        """With shape (anchor, distance, ahead or behind). The series' ends repeat beyond it."""
+
+    @abstractmethod
+    def _join(self, combine: np.ufunc, running: Floats) -> Floats:
+        """Each window's result ahead of its anchor, combined with its result behind it."""
+
+
+class EvenWindows(Windows):
+    """The last `length` observations, or all so far where there are fewer."""
+
+    def __init__(self, length: int, observations: int) -> None:
+        self.first, self.count = np.arange(1 - length, observations + 1 - length), np.full(observations, length)
+        self.first[:length], self.count[:length] = 0, np.arange(1, length + 1)
+        self.anchors = np.arange(0, observations, length)
+        self._served = self._length = length
+
+    def _lay_out(self, values: Floats) -> Floats:
+        length = self._length
+        padded = np.concatenate([values[:1].repeat(length - 1), values, values[-1:].repeat(-len(values) % length)])
+        laid_out = np.empty((len(self.anchors), length, 2))
+        laid_out[..., 0] = padded[length - 1 :].reshape(-1, length)
+        laid_out[:, ::-1, 1] = padded[: len(self.anchors) * length].reshape(-1, length)
+        return laid_out
+
+    def _join(self, combine: np.ufunc, running: Floats) -> Floats:
+        joined: Floats = combine(running[..., 0], running[:, ::-1, 1])
+        return joined.ravel()[: len(self.first)]
+
+
+class UnevenWindows(Windows):
+    """Windows of any lengths, such as those of a calendar span."""
+
+    def __init__(self, first: Ints) -> None:
+        last = np.arange(len(first))
+        next_anchor = np.bincount(first, minlength=len(first)).cumsum()
+        chain = [0]
+        while (anchor := next_anchor.item(chain[-1])) < len(first):
+            chain.append(anchor)
+        self.first, self.count = first, last - first + 1
+        self.anchors = anchors = np.array(chain)
+        self._served = served = np.diff(anchors, append=len(first))
+        width = max(served.max(), self.count[anchors].max())
+        self._positions = (anchors[:, None] + np.outer(np.arange(width), [1, -1]).ravel()).reshape(-1, width, 2)
+        row = 2 * width * np.arange(len(anchors))
+        self._end_slot = (row - 2 * anchors).repeat(served) + 2 * last
+        self._start_slot = (row + 2 * anchors + 1).repeat(served) - 2 * first
+
+    def _lay_out(self, values: Floats) -> Floats:
+        return values.take(self._positions, mode="clip")
 
     def _join(self, combine: np.ufunc, running: Floats) -> Floats:
         joined: Floats = combine(running.take(self._end_slot), running.take(self._start_slot))

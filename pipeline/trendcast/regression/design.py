@@ -12,7 +12,7 @@ from trendcast.errors import TrendcastError, listing
 from trendcast.numerics.arrays import Floats
 from trendcast.numerics.loss import Loss
 from trendcast.numerics.moments import Moments, table_moments
-from trendcast.numerics.scaling import Scaler
+from trendcast.numerics.scaling import Scaler, scale_min_max, scale_standard
 from trendcast.settings import Scaling
 
 COLLINEAR = 1e-10  # least curvature over greatest; Longley's data has 8e-5
@@ -60,12 +60,12 @@ class Design:
 
         # The penalty is ridge * sum(slopes ** 2) on the sum of squares, which only adds to each variance.
         penalised = replace(moments, cov_xx=moments.cov_xx + np.eye(len(names))[..., None] * ridge / moments.count)
-        scaler = Scaler.standard(penalised)
-        _refuse_collinear(scaler.scale(penalised), names)
+        loss, scaler = scale_standard(penalised)
+        _refuse_collinear(loss, names)
         if scaling == "min-max":
             low, high = (np.array([[pick(column)] for column in columns]) for pick in (np.min, np.max))
-            scaler = Scaler.min_max(low[:-1], high[:-1], low[-1], high[-1])
-        return cls(target, names, columns, len(frame) - len(columns[0]), moments, scaler, scaler.scale(penalised))
+            loss, scaler = scale_min_max(penalised, low[:-1], high[:-1], low[-1], high[-1])
+        return cls(target, names, columns, len(frame) - len(columns[0]), moments, scaler, loss)
 
 
 def numbers_of(frame: pd.DataFrame, name: Hashable) -> Floats:

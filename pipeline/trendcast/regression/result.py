@@ -40,8 +40,7 @@ class Fit:
 
     def predict_columns(self, columns: list[Floats]) -> Floats:
         intercept, *slopes = self.coefficients.to_numpy()
-        values: Floats = intercept + sum(slope * column for slope, column in zip(slopes, columns, strict=True))
-        return values
+        return np.asarray(intercept + sum(slope * column for slope, column in zip(slopes, columns, strict=True)))
 
 
 def fit_design(design: Design, solver: Solver, controls: Controls) -> Fit:

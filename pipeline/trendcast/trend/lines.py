@@ -9,8 +9,8 @@ from trendcast.history import History
 from trendcast.numerics.arrays import Flags, Floats, Ints
 from trendcast.numerics.descent import descend
 from trendcast.numerics.moments import Moments, window_moments
-from trendcast.numerics.scaling import Scaler
-from trendcast.numerics.windows import Windows
+from trendcast.numerics.scaling import scale_min_max, scale_standard
+from trendcast.numerics.windows import EvenWindows, UnevenWindows, Windows
 from trendcast.settings import DEFAULT_WINDOWS, Scale, Scaling
 from trendcast.spans import DAYS_PER_YEAR, Selection, Span, Spelled, select
 
@@ -50,29 +50,29 @@ class Lines:
 
     @property
     def sigma(self) -> Floats:
-        count = self.moments.count
-        return np.sqrt(self.mean_squared_error * count / np.maximum(count - 2, 1))
+        freedom = self.moments.count - 2
+        freedom[: FEWEST_POINTS - 1] = 1  # no line is reported on fewer points
+        return np.sqrt(self.mean_squared_error * self.moments.count / freedom)
 
     @property
     def r2(self) -> Floats:
         """0 for flat prices, where there is nothing to explain."""
         variance = self.moments.var_y
-        explained = np.maximum(variance - self.mean_squared_error, 0)
-        return explained / np.maximum(variance, np.finfo(float).tiny)
+        return np.abs(variance - self.mean_squared_error) / (variance + np.finfo(float).tiny)
 
 
 def fit_lines(history: History, window: Span, scale: Scale = "log", scaling: Scaling = "standard") -> Lines:
     windows, full = _windows(history.days, window)
     y = history.log_closes if scale == "log" else history.closes
-    days = (history.days - history.days.take(windows.first)).astype(np.float64)
+    days = (history.days - history.days[windows.first]).astype(np.float64)
     moments = window_moments(history.days, y, windows)
 
     if scaling == "standard":
-        scaler = Scaler.standard(moments)
+        loss, scaler = scale_standard(moments)
     else:
         low, high = windows.extreme(np.minimum, y), windows.extreme(np.maximum, y)
-        scaler = Scaler.min_max(np.zeros((1, 1)), days[None], low, high)
-    intercept, slope_per_day = scaler.unscale(descend(scaler.scale(moments)))
+        loss, scaler = scale_min_max(moments, np.zeros((1, 1)), days[None], low, high)
+    intercept, slope_per_day = scaler.unscale(descend(loss))
 
     return Lines(
         window=window,
@@ -107,10 +107,10 @@ def window_obstacle(history: History, window: Span) -> str | None:
 
 def _windows(days: Ints, window: Span) -> tuple[Windows, Flags]:
     if not window.is_calendar:
-        windows = Windows.of_length(window.size or len(days), len(days))
+        windows = EvenWindows(min(window.size or len(days), len(days)), len(days))
         return windows, windows.count >= max(window.size, FEWEST_POINTS)
     before = window.shift(days, -1)
     first = np.searchsorted(days, before, side="right")
     latest_first = np.arange(len(days)) - (FEWEST_POINTS - 1)
     full = (before >= days[0]) & (first <= latest_first)
-    return Windows.starting_at(np.minimum(first, latest_first).clip(0)), full
+    return UnevenWindows(np.minimum(first, latest_first).clip(0)), full
