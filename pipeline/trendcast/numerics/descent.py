@@ -27,11 +27,11 @@ def descend(
     A `learning_rate` gives the textbook iteration, without momentum. `watch` sees every point.
     """
     step, momentum = safe_pace(loss) if learning_rate is None else (learning_rate, 0.0)
-    theta = np.zeros_like(loss.cross) if start is None else start
-    velocity: Floats | float = 0.0
+    theta = np.zeros(loss.cross.shape) if start is None else start.copy()
+    velocity, gradient = np.zeros(theta.shape), np.empty(theta.shape)
     for _ in range(max_iterations + 1):
         watch(theta)
-        gradient = loss.gradient(theta)
+        loss.gradient(theta, out=gradient)
         # The test is on the gradient: the loss stops changing when theta has only half its digits.
         steepest = max(gradient.max(), -gradient.min())
         if steepest <= tolerance:
@@ -39,8 +39,9 @@ def descend(
         if not steepest < DIVERGED:
             limit = 2 / loss.curvatures()[1].max()
             raise TrendcastError(f"The descent diverged. Use a learning rate below {limit:.4g}, or none.")
-        velocity = momentum * velocity - step * gradient
-        theta = theta + velocity
+        velocity *= momentum
+        velocity -= np.multiply(step, gradient, out=gradient)
+        theta += velocity
     raise NoConvergence(
         f"The descent did not converge in {max_iterations:,} iterations: "
         f"the gradient is {steepest:.2g}, and the tolerance {tolerance:.2g}."

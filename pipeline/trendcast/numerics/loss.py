@@ -18,8 +18,9 @@ class Loss:
     cross: Floats  # X'y / n: (k + 1, w)
     mean_yy: Floats | Flags  # y'y / n: (w,)
 
-    def gradient(self, theta: Floats) -> Floats:
-        gradient: Floats = np.einsum("ijw,jw->iw", self.gram, theta)
+    def gradient(self, theta: Floats, out: Floats | None = None) -> Floats:
+        """`gram @ theta - cross`."""
+        gradient: Floats = np.einsum("ijw,jw->iw", self.gram, theta, out=out)
         gradient -= self.cross
         return gradient
 

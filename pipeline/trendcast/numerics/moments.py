@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trendcast.numerics.arrays import Floats, Ints
+from trendcast.numerics.arrays import Floats, Ints, dot
 from trendcast.numerics.windows import Windows
 
 ROWS_PER_CHUNK = 4096  # small enough to stay in the processor's cache between its two passes
@@ -27,9 +27,7 @@ class Moments:
 
     def mean_squared_error(self, slopes: Floats) -> Floats:
         """Of the line through the means. An error in `slopes` enters only as its square."""
-        unexplained = self.cov_xy * -2
-        unexplained += np.einsum("ijw,jw->iw", self.cov_xx, slopes)
-        error: Floats = self.var_y + np.einsum("iw,iw->w", slopes, unexplained)
+        error = self.var_y - dot(slopes, 2 * self.cov_xy - dot(self.cov_xx, slopes[:, None]))
         # What is left of a perfect fit is rounding, whose square root would pass for scatter.
         error[error < self.var_y * 2e-14] = 0
         return error
@@ -37,23 +35,27 @@ class Moments:
 
 def window_moments(days: Ints, y: Floats, windows: Windows) -> Moments:
     """Of `y` against the days since each window's start."""
-    count, start = windows.count.astype(np.float64), days[windows.first]
-    share = 1 / count
-    mean_t, var_t = _day_moments(days, start, share, windows)
+    count = windows.count.astype(np.float64)
+    mean_t, var_t = _day_moments(days, count, windows)
     t = days.astype(np.float64)
-    dy = windows.around_anchors(y)
-    mean_dy = windows.total(dy) * share
-    cov = windows.total(windows.around_anchors(t) * dy) * share - (start - windows.at_anchor(t) + mean_t) * mean_dy
-    var_y = windows.total(np.square(dy, out=dy)) * share - np.square(mean_dy)
-    return Moments(count, mean_t[None], windows.at_anchor(y) + mean_dy, var_t[None, None], cov[None], var_y)
+    dt, dy = windows.around_anchors(t), windows.around_anchors(y)
+    dt *= dy
+    cov, var_y, mean_y = windows.total(dt), windows.total(np.square(dy, out=dt)), windows.total(dy)
+    # So far these are sums about the anchor. Moving them in place keeps the work in the processor's cache.
+    for moment in (cov, var_y, mean_y):
+        moment /= count
+    cov -= (windows.at_first(t) - windows.at_anchor(t) + mean_t) * mean_y
+    var_y -= np.square(mean_y)
+    mean_y += windows.at_anchor(y)
+    return Moments(count, mean_t[None], mean_y, var_t[None, None], cov[None], var_y)
 
 
-def _day_moments(days: Ints, start: Ints, share: Floats, windows: Windows) -> tuple[Floats, Floats]:
-    total = windows.exact_total(days)
+def _day_moments(days: Ints, count: Floats, windows: Windows) -> tuple[Floats, Floats]:
+    start, total = windows.at_first(days), windows.exact_total(days)
     since_start = total - windows.count * start
     squares_since_start = windows.exact_total(days * days) - start * (total + since_start)
-    mean = since_start * share
-    return mean, squares_since_start * share - np.square(mean)
+    mean = since_start / count
+    return mean, squares_since_start / count - np.square(mean)
 
 
 def table_moments(columns: list[Floats]) -> Moments:

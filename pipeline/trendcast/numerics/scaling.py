@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trendcast.numerics.arrays import Floats
+from trendcast.numerics.arrays import Floats, dot
 from trendcast.numerics.loss import Loss
 from trendcast.numerics.moments import Moments
 
@@ -23,7 +23,7 @@ class Scaler:
     def unscale(self, theta: Floats) -> tuple[Floats, Floats]:
         """The intercept (w,) and the slopes (k, w) in the data's own units."""
         slopes = theta[1:] * self.spread_y / self.spread_x
-        intercept = self.offset_y + theta[0] * self.spread_y - np.einsum("iw,iw->w", slopes, self.offset_x)
+        intercept = self.offset_y + theta[0] * self.spread_y - dot(slopes, self.offset_x)
         return intercept, slopes
 
 

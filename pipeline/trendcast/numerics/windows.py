@@ -6,10 +6,13 @@ start. Neighbouring windows share an anchor, and so share those two running sums
 """
 
 from abc import ABC, abstractmethod
+from typing import TypeVar
 
 import numpy as np
 
 from trendcast.numerics.arrays import Floats, Ints
+
+Values = TypeVar("Values", Floats, Ints)
 
 
 class Windows(ABC):
@@ -20,33 +23,35 @@ class Windows(ABC):
     anchors: Ints
     _served: Ints | int  # how many windows share each anchor
 
+    def at_first(self, values: Values) -> Values:
+        return values.take(self.first)
+
     def at_anchor(self, values: Floats) -> Floats:
-        """The value at each window's anchor."""
         return values[self.anchors].repeat(self._served)[: len(self.first)]
 
     def around_anchors(self, values: Floats) -> Floats:
         """Each value less its anchor's, with shape (anchor, distance, ahead or behind)."""
-        laid_out = self._lay_out(values)
-        laid_out -= values[self.anchors, None, None]
-        return laid_out
+        return self._lay_out(values, values[self.anchors, None])
 
     def total(self, terms: Floats) -> Floats:
-        """Each window's sum of terms that are laid out around the anchors."""
+        """Each window's sum of terms that are laid out around the anchors. It overwrites `terms`."""
         # A running sum of complex numbers does both directions in the time of one.
-        return self._join(np.add, terms.view(np.complex128).cumsum(axis=1).view(np.float64))
+        pairs = terms.view(np.complex128)
+        pairs.cumsum(axis=1, out=pairs)
+        return self._join(np.add, terms)
 
     def extreme(self, pick: np.ufunc, values: Floats) -> Floats:
         """Each window's lowest or highest value, for `np.minimum` or `np.maximum`."""
-        return self._join(pick, pick.accumulate(self._lay_out(values), axis=1))
+        return self._join(pick, pick.accumulate(self._lay_out(values, np.zeros((1, 1))), axis=1))
 
     def exact_total(self, whole_numbers: Ints) -> Ints:
         """Each window's sum. Integers lose no digits, so one running sum serves."""
         running = np.zeros(len(whole_numbers) + 1, np.int64)
         whole_numbers.cumsum(out=running[1:])
-        return running[1:] - running[self.first]
+        return running[1:] - self.at_first(running[:-1])
 
     @abstractmethod
-    def _lay_out(self, values: Floats) -> Floats:
+    def _lay_out(self, values: Floats, less: Floats) -> Floats:
         """With shape (anchor, distance, ahead or behind). The series' ends repeat beyond it."""
 
     @abstractmethod
@@ -63,12 +68,16 @@ class EvenWindows(Windows):
         self.anchors = np.arange(0, observations, length)
         self._served = self._length = length
 
-    def _lay_out(self, values: Floats) -> Floats:
+    def at_first(self, values: Values) -> Values:
+        return np.concatenate([values[:1].repeat(self._length - 1), values[: len(values) + 1 - self._length]])
+
+    def _lay_out(self, values: Floats, less: Floats) -> Floats:
         length = self._length
         padded = np.concatenate([values[:1].repeat(length - 1), values, values[-1:].repeat(-len(values) % length)])
         laid_out = np.empty((len(self.anchors), length, 2))
-        laid_out[..., 0] = padded[length - 1 :].reshape(-1, length)
-        laid_out[:, ::-1, 1] = padded[: len(self.anchors) * length].reshape(-1, length)
+        np.subtract(padded[length - 1 :].reshape(-1, length), less, out=laid_out[..., 0])
+        behind = padded[: len(self.anchors) * length].reshape(-1, length)[:, ::-1]
+        np.subtract(behind, less, out=laid_out[..., 1])
         return laid_out
 
     def _join(self, combine: np.ufunc, running: Floats) -> Floats:
@@ -89,13 +98,15 @@ class UnevenWindows(Windows):
         self.anchors = anchors = np.array(chain)
         self._served = served = np.diff(anchors, append=len(first))
         width = max(served.max(), self.count[anchors].max())
-        self._positions = (anchors[:, None] + np.outer(np.arange(width), [1, -1]).ravel()).reshape(-1, width, 2)
+        self._positions = anchors[:, None] + np.outer(np.arange(width), [1, -1]).ravel()
         row = 2 * width * np.arange(len(anchors))
         self._end_slot = (row - 2 * anchors).repeat(served) + 2 * last
         self._start_slot = (row + 2 * anchors + 1).repeat(served) - 2 * first
 
-    def _lay_out(self, values: Floats) -> Floats:
-        return values.take(self._positions, mode="clip")
+    def _lay_out(self, values: Floats, less: Floats) -> Floats:
+        laid_out = values.take(self._positions, mode="clip")
+        laid_out -= less
+        return laid_out.reshape(len(self.anchors), -1, 2)
 
     def _join(self, combine: np.ufunc, running: Floats) -> Floats:
         joined: Floats = combine(running.take(self._end_slot), running.take(self._start_slot))

@@ -40,7 +40,7 @@ class Trail:
 
     def visit(self, theta: Floats, evaluations: int = 1) -> None:
         if len(self.points) * theta.size < MOST_REMEMBERED:
-            self.points.append(theta)
+            self.points.append(theta.copy())
         self.losses.append(self.loss.value(theta).item())
         self.evaluations += evaluations
 

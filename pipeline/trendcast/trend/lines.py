@@ -64,22 +64,22 @@ class Lines:
 def fit_lines(history: History, window: Span, scale: Scale = "log", scaling: Scaling = "standard") -> Lines:
     windows, full = _windows(history.days, window)
     y = history.log_closes if scale == "log" else history.closes
-    days = (history.days - history.days[windows.first]).astype(np.float64)
     moments = window_moments(history.days, y, windows)
 
     if scaling == "standard":
         loss, scaler = scale_standard(moments)
     else:
         low, high = windows.extreme(np.minimum, y), windows.extreme(np.maximum, y)
-        loss, scaler = scale_min_max(moments, np.zeros((1, 1)), days[None], low, high)
+        loss, scaler = scale_min_max(moments, np.zeros((1, 1)), _days_spanned(history, windows)[None], low, high)
     intercept, slope_per_day = scaler.unscale(descend(loss))
+    del loss, scaler  # their memory serves what follows
 
     return Lines(
         window=window,
         scale=scale,
         first=windows.first,
         full=full,
-        years=days / DAYS_PER_YEAR,
+        years=_days_spanned(history, windows) / DAYS_PER_YEAR,
         intercept=intercept,
         slope_per_year=slope_per_day[0] * DAYS_PER_YEAR,
         mean_squared_error=moments.mean_squared_error(slope_per_day),
@@ -103,6 +103,10 @@ def window_obstacle(history: History, window: Span) -> str | None:
     if too_long:
         return f"is longer than the history ({len(history):,} prices, {history.date_at(0)} to {history.date_at(-1)})"
     return f"holds fewer than the {FEWEST_POINTS} prices that a trend needs" if points < FEWEST_POINTS else None
+
+
+def _days_spanned(history: History, windows: Windows) -> Floats:
+    return (history.days - windows.at_first(history.days)).astype(np.float64)
 
 
 def _windows(days: Ints, window: Span) -> tuple[Windows, Flags]:
