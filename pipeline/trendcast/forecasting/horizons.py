@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trendcast import trading_days
 from trendcast.errors import TrendcastError
@@ -17,7 +18,8 @@ from trendcast.spans import DAYS_PER_YEAR, Selection, Span, Spelled, select
 FEWEST_RETURNS = 12
 LONGEST_YEARS = 30.5
 DAYS_PER_MONTH = DAYS_PER_YEAR / 12
-_UNEVEN_MONTHS = 0.1  # of a step: 31 days on monthly data is one step, not two
+MONTHLY_SPACING = 29.5, 31.5  # days
+_UNEVEN_MONTHS = 0.1  # of a step: 92 days on quarterly data is one step, not two
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,12 @@ class Reach:
 
     @classmethod
     def of_horizon(cls, history: History, origins: Ints, horizon: Span) -> Reach:
-        return cls.of_steps(history, origins, np.ceil(_steps(history, origins, horizon) - _UNEVEN_MONTHS).clip(1))
+        steps = np.ceil(_steps(history, origins, horizon) - _UNEVEN_MONTHS)
+        spacing = history.spacing_days[origins]
+        monthly = (MONTHLY_SPACING[0] <= spacing) & (spacing <= MONTHLY_SPACING[1])
+        if horizon.is_calendar and monthly.any():
+            steps[monthly] = _monthly_steps(history, origins[monthly], horizon)
+        return cls.of_steps(history, origins, steps.clip(1))
 
 
 def can_forecast(history: History, origins: Ints, horizon: Span) -> Flags:
@@ -105,17 +112,34 @@ def _years_needed(years_ahead: Floats) -> Floats:
     return np.asarray(np.maximum(years_ahead.clip(0.25, 3), years_ahead / 3) - 0.01)
 
 
+def _monthly_steps(history: History, origins: Ints, horizon: Span) -> Floats:
+    """A month after 31 March is 30 April. If April's last trading day is the 28th, the target is in May."""
+    days = history.days[origins]
+    due = horizon.shift(days, 1)
+    months = _month_of(due)
+    return np.asarray((months - _month_of(days)).astype(np.float64) + (_usual_day(history, origins, months) < due))
+
+
 def _coming_periods(history: History, years: int) -> Ints:
     """The dates that weekly, monthly or rarer data will go on to have."""
-    last, spacing = history.days[-1], float(np.median(np.diff(history.days[-13:])))
+    spacing = float(np.median(np.diff(history.days[-13:])))
     ahead = np.arange(1, years * DAYS_PER_YEAR / spacing + 2).astype(np.int64)
-    if spacing < 27:
-        return np.asarray(last + ahead * round(spacing))
-    month = last.astype("datetime64[D]").astype("datetime64[M]")
-    months = month + ahead * round(spacing / DAYS_PER_MONTH)
-    starts, ends = months.astype("datetime64[D]"), (months + 1).astype("datetime64[D]") - 1
-    day_of_month = to_date(last).day
-    dates = ends if day_of_month >= 26 else starts + (day_of_month - 1)
-    if np.is_busday(history.days[-24:].astype("datetime64[D]")).all():
-        dates = np.busday_offset(dates, 0, roll="modifiedfollowing")
-    return np.asarray(dates, np.int64)
+    if spacing < MONTHLY_SPACING[0]:
+        return np.asarray(history.days[-1] + ahead * round(spacing))
+    months = _month_of(history.days[-1:]) + ahead * round(spacing / DAYS_PER_MONTH)
+    return _usual_day(history, np.array([len(history) - 1]), months)
+
+
+def _usual_day(history: History, origins: Ints, months: NDArray[np.datetime64]) -> Ints:
+    """The day in each month on which the series, going by its habits up to the origin, will be dated."""
+    dates = history.days.astype("datetime64[D]")
+    weekends = (~np.is_busday(dates)).cumsum()
+    weekdays_only = weekends[origins] == np.where(origins >= 24, weekends[origins - 24 * (origins >= 24)], 0)
+    into_month = (dates[origins] - _month_of(history.days[origins])).astype(np.int64)
+    same_day = months + np.where(weekdays_only & (into_month < 4), 0, into_month).astype("timedelta64[D]")
+    usual = np.where(into_month >= 25, (months + 1).astype("datetime64[D]") - 1, same_day)
+    return np.where(weekdays_only, np.busday_offset(usual, 0, roll="modifiedfollowing"), usual).astype(np.int64)
+
+
+def _month_of(days: Ints) -> NDArray[np.datetime64]:
+    return days.astype("datetime64[D]").astype("datetime64[M]")

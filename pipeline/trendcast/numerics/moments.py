@@ -7,6 +7,7 @@ import numpy as np
 from trendcast.numerics.arrays import Floats, Ints, dot
 from trendcast.numerics.windows import Windows
 
+ROUNDING = 1e-13  # of a variance, after a century of additions
 ROWS_PER_CHUNK = 4096  # small enough to stay in the processor's cache between its two passes
 
 
@@ -29,7 +30,7 @@ class Moments:
         """Of the line through the means. An error in `slopes` enters only as its square."""
         error = self.var_y - dot(slopes, 2 * self.cov_xy - dot(self.cov_xx, slopes[:, None]))
         # What is left of a perfect fit is rounding, whose square root would pass for scatter.
-        error[error < self.var_y * 2e-14] = 0
+        error[error < self.var_y * ROUNDING] = 0
         return error
 
 

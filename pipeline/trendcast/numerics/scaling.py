@@ -39,7 +39,9 @@ def scale_standard(moments: Moments) -> tuple[Loss, Scaler]:
     return Loss(gram, cross, mean_yy=moments.var_y > 0), scaler
 
 
-def scale_min_max(moments: Moments, low_x: Floats, high_x: Floats, low_y: Floats, high_y: Floats) -> tuple[Loss, Scaler]:
+def scale_min_max(
+    moments: Moments, low_x: Floats, high_x: Floats, low_y: Floats, high_y: Floats
+) -> tuple[Loss, Scaler]:
     """To the range from 0 to 1."""
     spread_x, spread_y = _spread(high_x - low_x), _spread(high_y - low_y)
     # The constant's column is a feature whose mean is 1 and whose covariances are 0.

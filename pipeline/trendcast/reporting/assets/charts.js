@@ -32,7 +32,7 @@ function colour(name, opacity = 1) {
 // Plotly reads some HTML in its labels.
 const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
-const axis = (options) => ({ fixedrange: true, zeroline: false, gridcolor: colour("rule"), ...options });
+const axis = (options) => ({ fixedrange: true, zeroline: false, gridcolor: colour("rule"), ticklabelstandoff: 4, ...options });
 
 const line = (x, y, name, style, options) => ({
   x, y, name, mode: "lines", line: { width: 1.5, ...style }, hoverinfo: "skip", ...options,

@@ -29,7 +29,10 @@ function drawMap() {
     type: "heatmap", x: datesAt(data.mapDates), y: data.mapLabels, z: data.map.map(orNull),
     zmin: -MAP_LIMIT, zmax: MAP_LIMIT, hoverongaps: false,
     colorscale: [[0, colour("orange")], [0.5, colour("wash")], [1, colour("blue")]],
-    colorbar: { orientation: "h", thickness: 8, len: 0.7, y: 1, yanchor: "bottom", tickformat: "+.0%", outlinewidth: 0, nticks: 6 },
+    colorbar: {
+      orientation: "h", thickness: 8, len: 0.8, y: 1, yanchor: "bottom", outlinewidth: 0, tickangle: 0,
+      tickvals: [-0.2, 0, 0.2], ticktext: ["−20% a year", "flat", "+20% a year"],
+    },
     hovertemplate: "%{y} to %{x}<br>%{z:+.1%} a year<extra></extra>",
   };
   return plot("map", [trace], {

@@ -46,7 +46,7 @@ async function drawTrend() {
     dragmode: hasMouse && "zoom",
     xaxis: dateAxis(from, to, { fixedrange: !hasMouse, anchor: "y2" }),
     yaxis: priceAxis(above, chosen("trend-axis"), { domain: [0.3, 1] }),
-    yaxis2: axis({ domain: [0, 0.21], tickformat: "+.2~%", nticks: 4, zeroline: true, zerolinecolor: colour("orange") }),
+    yaxis2: axis({ domain: [0, 0.21], tickformat: ",.2~%", nticks: 4, zeroline: true, zerolinecolor: colour("orange") }),
     annotations: [
       { text: "Distance from the line", xref: "paper", yref: "paper", x: 0, y: 0.21, yanchor: "bottom", showarrow: false },
     ],

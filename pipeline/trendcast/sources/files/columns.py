@@ -36,6 +36,7 @@ def find_columns(sheet: Sheet, layout: Layout, asked: str | None) -> Columns:
     ticker = _ticker_column(sheet, layout, labels, [i for i in others if filled[i]], numeric)
 
     candidates = [i for i in others if i != ticker]
+    numeric = [i for i in numeric if i != ticker]
     chosen = _named(labels, candidates, asked) if asked else _closes(labels, candidates, numeric, filled)
     if not chosen:
         problem = f"no column {asked!r}" if asked else "no close column"

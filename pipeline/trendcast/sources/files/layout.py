@@ -54,7 +54,7 @@ def find_layout(sheet: Sheet, order: DateOrder | None) -> Layout:
     for row in [*range(start)[-1:], *(start + np.flatnonzero(~dated)).tolist()]:
         inside = start < row < positions[-1] and sheet.rows[row] not in header
         botched = sum(map(str.isdigit, cells[row])) >= 4 or (row > start and not cells[row])
-        if (inside or botched) and _has_number(sheet.rows[row], column):
+        if (inside or botched) and _has_number(sheet.rows[row], column) and not vocabulary.is_total(sheet.rows[row]):
             raise sheet.error(row, f"{cells[row][:40]!r} is not a date. Correct it, or remove the row.")
     rows = [sheet.rows[row] for row in positions]
     return Layout(column, header, positions, rows, dates.days[dated], dates.short_years)

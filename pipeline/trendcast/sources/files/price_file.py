@@ -1,5 +1,6 @@
 """A file of prices, holding one series or several."""
 
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -78,7 +79,7 @@ class PriceFile:
         tickers = pd.Series(self._sheet.column(self._columns.ticker, self._layout.rows), dtype=object)
         codes, spellings = pd.factorize(tickers)
         first_spelling: dict[str, str] = {}
-        names = np.array([first_spelling.setdefault(name.casefold(), name) for name in spellings], dtype=object)
+        names = np.array([first_spelling.setdefault(_comparable(name), name) for name in spellings], dtype=object)
         if "" in first_spelling and len(first_spelling) > 1:
             row = self._layout.positions[int((tickers == "").to_numpy().argmax())]
             raise self._sheet.error(row, "the row names no series. Fill in its ticker, or remove it.")
@@ -96,7 +97,7 @@ class PriceFile:
             )
         if symbol in self._series:
             return symbol
-        alike = [name for name in names if name.casefold().lstrip("^") == symbol.casefold().lstrip("^")]
+        alike = [name for name in names if _comparable(name).lstrip("^") == _comparable(symbol).lstrip("^")]
         if len(alike) != 1:
             raise TrendcastError(f"{self._sheet.name} has no series {symbol}. It holds {listing(names)}.")
         return alike[0]
@@ -120,3 +121,7 @@ class PriceFile:
                 f"{to_date(days[one])} has the price {closes[other]} here and {closes[one]} on line "
                 f"{sheet.lines[positions[one]]}. Keep one of them.",
             )
+
+
+def _comparable(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 import zipfile
 from collections import Counter
 from dataclasses import dataclass
@@ -68,11 +69,12 @@ def read_sheet(path: Path) -> Sheet:
     return sheet
 
 
-def decoded(path: Path, content: bytes) -> str:
-    text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5).best()
-    if text is None:
+def _decoded(path: Path, content: bytes) -> str:
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    if not readings:
         raise TrendcastError(f"{path.name} is neither text nor a workbook. Save it as CSV, in UTF-8.")
-    return str(text)
+    # The library ranks by likeness to prose, which a table of numbers can mislead. Valid UTF-8 is no accident.
+    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))
 
 
 def _refuse_if_large(path: Path, size: int) -> None:
@@ -81,7 +83,7 @@ def _refuse_if_large(path: Path, size: int) -> None:
 
 
 def _text(path: Path, content: bytes) -> Sheet:
-    text = decoded(path, content)
+    text = _decoded(path, content)
     separator = _separator(text[:500_000])
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     rows, lines, line = [], [], 1
@@ -98,7 +100,8 @@ def _text(path: Path, content: bytes) -> Sheet:
 
 def _separator(start: str) -> str:
     """The first separator that splits the lines with digits about as evenly as any does."""
-    lines = [line[:50_000] for line in start.splitlines()[:300] if any(map(str.isdigit, line))]
+    lines = [line[:50_000] for line in start.splitlines()[:300]]
+    lines = [line for line in lines if any(map(str.isdigit, line))] or lines
     agreeing = {}
     for separator in _SEPARATORS:
         widths = Counter(len(next(csv.reader([line], delimiter=separator, skipinitialspace=True))) for line in lines)

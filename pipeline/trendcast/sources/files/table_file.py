@@ -14,7 +14,7 @@ from trendcast.sources.files.layout import spread_sample
 from trendcast.sources.files.marks import NumberReader
 from trendcast.sources.files.numbers import BadCell, is_missing, looks_like_number
 from trendcast.sources.files.sheet import Sheet, read_sheet
-from trendcast.sources.files.vocabulary import TOTAL, plain
+from trendcast.sources.files.vocabulary import is_total
 
 
 class TableFile:
@@ -96,7 +96,7 @@ def _data_rows(sheet: Sheet, header: int) -> list[int]:
         return not any(map(_is_value, cells)) and not all(map(is_missing, cells))
 
     if len(sheet.rows[header]) > 1:
-        while rows and (is_words(rows[-1]) or any(plain(cell) in TOTAL for cell in sheet.rows[rows[-1]])):
+        while rows and (is_words(rows[-1]) or is_total(sheet.rows[rows[-1]])):
             rows.pop()
         if rows and is_words(rows[0]):
             return rows[1:]
@@ -104,9 +104,10 @@ def _data_rows(sheet: Sheet, header: int) -> list[int]:
 
 
 def _kind(sample: list[str]) -> str:
-    """ "date", "number", or "" for a column with neither."""
-    dates, numbers = sum(map(is_written_date, sample)), sum(map(looks_like_number, sample))
-    if dates > numbers:
+    """Whether a column holds dates, numbers, or neither."""
+    cells = [cell for cell in sample if not is_missing(cell)]
+    if 2 * sum(map(is_written_date, cells)) > len(cells):
         return "date"
-    # `12 kg` is a number column with a fault to be named, not a column of names.
-    return "number" if numbers or any(cell[:1].isdigit() for cell in sample) else ""
+    # `12 kg` is a number with a fault to be named. A few names that start with a digit are still names.
+    numbers = sum(looks_like_number(cell) or cell[0].isdigit() for cell in cells)
+    return "number" if 5 * numbers > len(cells) else ""

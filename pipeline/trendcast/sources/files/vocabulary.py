@@ -38,7 +38,7 @@ DATE = _word_set("""
     date dates time timestamp datetime day month period unix epoch datum fecha data dato tarih дата 日付 日期 날짜
 """)
 TICKER = _words("ticker tickers symbol symbols tic isin code index instrument security stock asset name series")
-TOTAL = _word_set("total totals sum mean average summe gesamt somme suma")
+_TOTAL = _word_set("total totals sum mean average summe gesamt somme suma")
 
 NO_VALUE = {"", *". - -- --- – — null none nan na n/a n.a. nd #n/a <na>".split()}
 CURRENCIES = """
@@ -72,3 +72,7 @@ def month_number(word: str) -> int:
 
 def words_of(label: str) -> list[str]:
     return plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label)).split()
+
+
+def is_total(row: tuple[str, ...]) -> bool:
+    return any(plain(cell) in _TOTAL for cell in row)

@@ -1,0 +1,66 @@
+import numpy as np
+import pandas as pd
+import pytest
+from made_up import walk
+
+import trendcast
+from trendcast.forecasting.horizons import Reach, target_positions
+from trendcast.history import History
+from trendcast.spans import Span
+
+
+def target(closes, horizon, **options):
+    row = trendcast.forecast(closes, horizon, **options).iloc[0]
+    return str(row.target.date()), row.target_basis
+
+
+def test_targets_skip_the_exchanges_holidays():
+    closes = trendcast.prices(sample=True, as_of="2022-03-15")
+    assert target(closes, "1m") == ("2022-04-18", "calendar")  # Good Friday, then a weekend
+    assert target(closes, 23) == ("2022-04-18", "calendar")
+
+
+def test_without_a_calendar_targets_follow_the_series_own_habits():
+    closes = trendcast.prices(sample=True, as_of="2019-11-25")
+    assert target(pd.Series(closes.to_numpy(), closes.index), "1m") == ("2019-12-26", "approximate")
+    assert target(walk(end="2024-05-15"), "1m")[0] == "2024-06-17"
+    assert target(walk(end="2024-05-15", freq="D"), "1m")[0] == "2024-06-15"
+    assert target(walk(end="2024-05-17", freq="W-FRI"), "1m")[0] == "2024-06-21"
+    assert target(walk(end="2024-05-01", freq="MS"), "1m")[0] == "2024-06-01"
+    assert target(walk(end="2024-02-29", freq="ME"), "1m")[0] == "2024-03-31"
+
+
+def test_a_calendar_target_is_the_first_observation_on_or_after_the_span():
+    closes = walk()
+    for row in trendcast.backtest(closes, "1m").iloc[::11].itertuples():
+        path = closes[row.origin : closes[row.origin + pd.DateOffset(months=1) :].index[0]]
+        assert (row.target, row.actual, row.lowest) == (path.index[-1], path.iloc[-1], path.min())
+
+
+@pytest.mark.parametrize("freq", ["B", "D"])
+def test_ten_year_origins_start_within_1260_days(freq):
+    closes = walk(6000, freq=freq)
+    assert trendcast.backtest(closes, "10y").origin[0] <= closes.index[1259]
+
+
+@pytest.mark.parametrize(
+    ("closes", "horizon", "cause"),
+    [
+        (walk(500), "5y", "needs 36 months of history"),
+        (walk(10), None, "too short to forecast"),
+        (walk(freq="MS"), "1w", "shorter than the 30 days"),
+        (walk(), "99y", "beyond the limit"),
+        (walk(), "all", "not a horizon"),
+    ],
+)
+def test_what_the_history_cannot_support_is_refused(closes, horizon, cause):
+    with pytest.raises(trendcast.TrendcastError, match=cause):
+        trendcast.forecast(closes, horizon)
+
+
+@pytest.mark.parametrize("freq", ["MS", "ME", "BMS", "BME"])
+def test_on_monthly_data_the_dates_so_far_foretell_how_many_steps_a_month_is(freq):
+    history = History.from_series(walk(200, freq=freq))
+    origins, month = np.arange(24, 190), Span.parse("1m", "horizon")
+    actual = target_positions(history, origins, month) - origins
+    assert Reach.of_horizon(history, origins, month).steps.tolist() == actual.tolist()

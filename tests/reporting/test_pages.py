@@ -1,0 +1,73 @@
+import json
+import re
+from datetime import date
+from pathlib import Path
+
+import pytest
+from made_up import walk
+
+import trendcast
+from trendcast.reporting import wording
+
+
+def listed():
+    return re.findall(r'<a href="([^"]+)">', Path("reports/index.html").read_text("utf-8"))
+
+
+def test_the_json_holds_the_same_figures_as_the_tables():
+    closes = trendcast.prices(sample=True)
+    figures = json.loads(trendcast.report(closes).with_suffix(".json").read_bytes())
+    lines = trendcast.trends(closes).groupby("window", observed=True).last()
+    scores = trendcast.scores(trendcast.backtest(closes))
+    assert [row["quantiles"]["q10"] for row in figures["forecasts"]] == trendcast.forecast(closes).q10.tolist()
+    assert [row["record"]["held"]["80"]["value"] for row in figures["forecasts"]] == pytest.approx(scores.held80)
+    assert [row["slope"] for row in figures["trends"]] == lines.slope.tolist()
+
+
+def test_a_century_fits_in_three_and_a_half_megabytes():
+    assert trendcast.report(walk(26_000)).stat().st_size <= 3_500_000
+
+
+def test_the_index_keeps_other_rows_and_leaves_out_replays_and_the_sample(cli):
+    sample = Path(cli("report", "--sample").out.strip())
+    assert listed() == [sample.name]
+    Path("reports/foreign.json").write_bytes(b"[1]")
+    pages = [trendcast.report(walk(seed=seed).rename(name)).name for seed, name in enumerate(["A", "index"])]
+    trendcast.report(walk(seed=5), as_of="2024-01-01")
+    assert listed() == pages
+
+
+def test_two_files_with_one_name_do_not_share_a_page(cli):
+    for folder in ("a", "b"):
+        Path(folder).mkdir()
+        walk().to_csv(f"{folder}/prices.csv")
+        cli("report", "--csv", f"{folder}/prices.csv")
+    assert len(set(listed())) == 2
+
+
+def test_a_run_on_a_holiday_touches_no_file(cli, yahoo, clock):
+    yahoo.closes["SPY"], touched = walk(end="2024-06-18"), []
+    for evening in ("2024-06-18T22:00Z", "2024-06-19T22:00Z"):
+        clock(evening)
+        assert cli("report", "SPY", "--require-fresh").status == 0
+        touched.append({path: path.stat().st_mtime_ns for path in Path().rglob("[!.]*.*")})
+    assert touched[0] == touched[1]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (wording.price(7674.3701), "7,674.37"),
+        (wording.price(0.0123456), "0.012346"),
+        (wording.about(8263.9, 6641, 9758), "8,260"),
+        (wording.about(1.19629, 1.19, 1.2), "1.196"),
+        (wording.about(1_234_567, 1e6, 2e6), "1,230,000"),
+        (wording.change(-0.0001, 1), "0.0%"),
+        (wording.change(-0.069, 1), "−6.9%"),
+        (wording.chance(0.0004), "under 1%"),
+        (wording.distance(-0.016), "1.6% below"),
+        (wording.duration(date(2020, 2, 19), date(2020, 8, 18)), "6 months"),
+    ],
+)
+def test_numbers_are_rounded_as_a_person_would(written, expected):
+    assert written == expected

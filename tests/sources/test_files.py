@@ -1,0 +1,205 @@
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from made_up import walk
+
+import trendcast
+
+CLOSES = walk(70, end="2024-01-19", first=1010).round(2)
+
+
+def read(text, symbol=None, encoding="utf-8", **options):
+    Path("prices.csv").write_bytes(text.encode(encoding))
+    return trendcast.prices(symbol, csv="prices.csv", **options)
+
+
+def assert_same(found, expected=CLOSES):
+    pd.testing.assert_series_equal(found, expected, check_exact=True)
+
+
+def lines(template, closes=CLOSES):
+    return "".join(
+        template.format(d=day, p=price, low=price - 9, half=price / 2) + "\n" for day, price in closes.items()
+    )
+
+
+DATES = [
+    *map(lambda spelling: lambda day: day.strftime(spelling), [
+        "%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d.%m.%Y", "%d/%m/%y", "%m/%d/%y", "%y-%m-%d", "%d-%b-%y", "%b %d, %Y",
+        "%A, %d %B %Y", "%m/%d/%Y 4:00 PM", "%Y-%m-%dT00:00:00+11:00", "%Y-%m-%d 23:00:00-05:00", "%Y. %m. %d.",
+    ]),
+    lambda day: f"{day.year}年{day.month}月{day.day}日",
+    lambda day: str((day - pd.Timestamp("1899-12-30")).days),
+    lambda day: str(int(day.tz_localize("Australia/Sydney").timestamp())),
+    lambda day: str(int((day + pd.Timedelta(hours=10)).tz_localize("Australia/Sydney").timestamp())),
+    lambda day: str(1000 * int((day + pd.Timedelta(hours=20)).tz_localize("America/New_York").timestamp())),
+]  # fmt: skip
+NUMBERS = [
+    str,
+    "{:,.2f}".format,
+    "${:,.2f}".format,
+    "{:.5E}".format,
+    lambda price: f"{price:.2f}".replace(".", ","),
+    lambda price: f"{price:,.2f} €".translate(str.maketrans(",.", ".,")),
+    lambda price: f"{price:,.2f}".translate(str.maketrans(",.", "\u202f,")),
+    lambda price: f"CHF {price:,.2f}".replace(",", "'"),
+]
+
+
+@pytest.mark.parametrize("date", DATES)
+@given(
+    number=st.sampled_from(NUMBERS),
+    separator=st.sampled_from(",;\t|"),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    ending=st.sampled_from(["\n", "\r\n", "\r"]),
+    header=st.sampled_from(["Close", "CLOSE*", "Último", "Zamknięcie", "終値", "Close (USD)", "4. close"]),
+    changes=st.sets(st.sampled_from(["reversed", "title", "footer", "blanks", "date last"])),
+)
+def test_a_file_reads_the_same_however_it_was_saved(date, number, separator, encoding, ending, header, changes):
+    rows = [[date(day), number(price + 1), number(price)] for day, price in CLOSES.items()]
+    rows = [["Date", "High", header], *(rows[::-1] if "reversed" in changes else rows)]
+    if "date last" in changes:
+        rows = [row[::-1] for row in rows]
+    if "blanks" in changes:
+        rows[9:9] = [[], ["", "", ""]]
+    rows = [["Closing prices, daily"], ["As of:", "Jan 19, 2024"], []] * ("title" in changes) + rows
+    rows += [[], ["Downloaded on 2024-01-20"]] * ("footer" in changes)
+    text = ending.join(separator.join(f'"{cell}"' if separator in cell else cell for cell in row) for row in rows)
+    assert_same(read(text, encoding=encoding))
+
+
+@pytest.mark.parametrize(
+    ("header", "template", "symbol"),
+    [
+        ("", "{d:%Y-%m-%d},{p}", None),
+        ("observation_date,SP500", "{d:%Y-%m-%d},{p}", None),
+        ("Date,Adj Close,Close,Prev Close", "{d:%Y-%m-%d},{half},{p},{low}", None),
+        ("Date,Price,Open,Change %", "{d:%Y-%m-%d},{p},{low},1.2%", None),
+        ("Index,X.Open,X.Close,X.Adjusted", "{d:%Y-%m-%d},{low},{p},{half}", None),
+        (",Date,Close", "7,{d:%Y-%m-%d},{p}", None),
+        ("<TICKER>,<DATE>,<TIME>,<CLOSE>,<VOL>", "^X,{d:%Y%m%d},000000,{p},1700000000", None),
+        ("realtime_start,date,value", "2024-02-01,{d:%Y-%m-%d},{p}", None),
+        ("Price,Close,Close,Low,Low\nTicker,A,B,A,B\nDate,,,,", "{d:%Y-%m-%d},{half},{p},1,{low}", "b"),
+        ("Ticker,A,A,B,B\nPrice,Low,Close,Low,Close\nDate,,,,", "{d:%Y-%m-%d},1,{half},{low},{p}", "B"),
+        ("Date,Close_A,Close_^B,Open_A", "{d:%Y-%m-%d},{half},{p},1", "^B"),
+        ("Date,AAPL,LOW,NAV,MSFT,KO", "{d:%Y-%m-%d},1,{p},{half},2,3", "LOW"),
+        ("Date,SP500,CPI", "{d:%Y-%m-%d},{p},300", "SP500"),
+        ("Index,Date,Close", "GOLD,{d:%Y-%m-%d},{half}\nSP500,{d:%Y-%m-%d},{p}", "SP500"),
+        ("Fonds;Datum;Kurs", "Eins;{d:%d.%m.%Y};{half}\nZwei;{d:%d.%m.%Y};{p}", "zwei"),
+        ("code,date,close", "7203,{d:%Y-%m-%d},{p}\n6758,{d:%Y-%m-%d},{half}", "7203"),
+        ("date close", "{d:%Y-%m-%d}   {p}", None),
+        ("date,close", "{d:%Y-%m-%d},{p}\n{d:%Y-%m-%d},{p}", None),
+    ],
+)
+def test_vendors_layouts(header, template, symbol):
+    assert_same(read(f"{header}\n{lines(template)}", symbol))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "header", "sign"),
+    [("cp1252", "Fecha;Último;Máximo", "£"), ("cp1251", "Дата;Цена;Объем", ""), ("cp932", "日付;終値;出来高", "")],
+)
+def test_windows_encodings(encoding, header, sign):
+    assert_same(read(header + "\n" + lines("{d:%Y-%m-%d};" + sign + "{p};5"), encoding=encoding))
+
+
+def test_a_workbook_with_a_cover_sheet_and_three_decimals():
+    closes = (CLOSES / 100).round(2) + 0.125
+    with pd.ExcelWriter("book.xlsx") as book:
+        pd.DataFrame({"About": ["prices"]}).to_excel(book, sheet_name="Cover")
+        closes.round(3).to_excel(book, sheet_name="Data", startrow=3, startcol=1)
+    assert_same(trendcast.prices(csv="book.xlsx"), closes.round(3))
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+def test_two_digit_years_unwind_over_more_than_a_century(direction):
+    closes = walk(1800, freq="ME").round(2)
+    assert_same(read("date,close\n" + lines("{d:%m/%d/%y},{p}", closes.iloc[::direction])), closes)
+
+
+@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%m/%d/%Y", "%Y-%m", "%b %Y", "%b-%y"])
+def test_first_days_of_months_are_not_read_as_days_of_january(spelling):
+    closes = walk(40, freq="MS").round(2)
+    assert_same(read("date,close\n" + lines("{d:" + spelling + "},{p}", closes)), closes)
+
+
+def test_what_the_data_cannot_settle_needs_an_option():
+    text = "date;close\n01/02/2024;1.234\n01/03/2024;1.240\n"
+    with pytest.raises(trendcast.TrendcastError, match="--day-first or --month-first"):
+        read(text, decimal=".")
+    with pytest.raises(trendcast.TrendcastError, match="--decimal"):
+        read(text, day_first=True)
+    assert read(text, day_first=True, decimal=",").to_dict()[pd.Timestamp("2024-03-01")] == 1240
+    assert read(text, month_first=True, decimal=".").to_dict()[pd.Timestamp("2024-01-03")] == 1.24
+
+
+def test_a_number_in_another_column_settles_the_decimal_mark():
+    assert read('Data,Último,Vol.\n13.08.2023,119.380,"8,73M"\n').tolist() == [119_380]
+
+
+def test_rows_with_no_price_are_skipped_and_counted(cli):
+    cells = ["null", "10", "", ".", "0", "#N/A", "11"]
+    assert read("date,close\n" + "".join(f"2024-01-1{i},{cell}\n" for i, cell in enumerate(cells))).tolist() == [10, 11]
+    assert "5 rows with no price" in cli("prices", "--csv", "prices.csv").err
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\n\n", "is empty"),
+        ("date,close\n", "no rows"),
+        ("date,volume\n2024-01-02,5\n", "no close column"),
+        ("date,open,high\n2024-01-02,5,6\n", "no close column"),
+        ("2024-01-02,5,6\n2024-01-03,5,6\n", "no header"),
+        ("name,close\nAnn,5000\nBob,6000\n", "no column of dates"),
+        ("date,A,B\n2024-01-02,5,6\n", "2 series: A, B"),
+        ("date,close,close\n2024-01-02,5,6\n", "several columns named 'close'"),
+        (
+            "date,close\n2024-01-02,10\n\n2024-01-02,11\n",
+            "line 4: 2024-01-02 has the price 11.0 here and 10.0 on line 2",
+        ),
+        ("date,close\n2024-01-02,10\n2024-01-03,1O.5\n", "line 3: '1O.5' is not a number"),
+        ("date,close\n2024-01-02,10.5\n2024-01-03,10.5.1\n", "line 3: '10.5.1' is not a number"),
+        ("date;close\n2024-01-02;10.5\n2024-01-03;10,5\n2024-01-04;10.6\n", "line 3: '10,5'"),
+        ("date,close\n2024-01-02,10\n2024-01-03,(11)\n", "line 3: the price -11.0 is negative"),
+        ("date,close\n2024-01-02,999.5\n2024-01-03,1,001.5\n", "line 3: there are more values"),
+        ("date,close\n2024-01-02,998\n2024-01-03,1.002\n", "line 3: '1.002' could be two"),
+        ("date,close\n2024-01-02,10\n2024-02-30,11\n", "line 3: '2024-02-30' is not a date"),
+        ("date,close\n2O24-01-02,10\n2024-01-03,11\n", "line 2: '2O24-01-02' is not a date"),
+        ("date,close\n2024-01-02,10\n,11\n2024-01-04,12\n", "line 3: '' is not a date"),
+        ("date,close\n2024-01-02,10\n2024-01-03,11\n2024-1O-04,12\n", "line 4"),
+        ("date,close\n13/01/2024,10\n14/01/2024,10\n01/15/2024,11\n", "line 4: '01/15/2024' is not a date"),
+        ("date,close\n2024-01-02,10\n2024-07-03,11\n", "line 3: 2024-07-03 is in the future"),
+        ("date,close\n06/13/24,10\n06/14/24,10\n06/28/24,11\n", "line 4: 2024-06-28 is in the future"),
+        ('date,close\n2024-01-02,"10\n2024-01-03,11\n', "line 2: a quotation mark"),
+        ("time,close\n" + "".join(f"2024-01-02 1{hour}:00,1{hour}\n" for hour in range(6)), "intraday"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(cli, clock, text, cause):
+    clock("2024-06-14T22:00Z")
+    Path("bad.csv").write_bytes(text.encode())
+    assert cause in cli("prices", "--csv", "bad.csv").refusal
+
+
+def test_a_file_past_the_limit_is_refused_packed_or_not(cli, monkeypatch):
+    monkeypatch.setattr("trendcast.sources.files.sheet.LIMIT_BYTES", 10**6)
+    Path("large.csv").write_bytes(b"0" * (10**6 + 1))
+    with zipfile.ZipFile("large.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write("large.csv")
+    for name in ("large.csv", "large.xlsx"):
+        assert "over the limit of 1 MB" in cli("prices", "--csv", name).refusal
+
+
+def test_gaps_and_spikes_are_reported_and_left_as_they_are(cli):
+    closes = CLOSES.drop(CLOSES.index[10:30])
+    closes.iloc[30] *= 10
+    closes.iloc[40:] *= 0.67  # a real crash does not reverse
+    closes.to_csv("odd.csv")
+    done = cli("prices", "--csv", "odd.csv")
+    assert done.table.close.tolist() == closes.tolist()
+    assert f"no prices from {closes.index[9]:%Y-%m-%d} to {closes.index[10]:%Y-%m-%d}" in done.err
+    assert f"kept: {closes.index[30]:%Y-%m-%d} ({closes.iloc[30]:.6g})." in done.err
