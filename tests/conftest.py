@@ -8,8 +8,8 @@ from datetime import datetime
 import pandas as pd
 import pytest
 from hypothesis import settings
-from loopback import FakeYahoo, unused_port
 
+from loopback import FakeYahoo, unused_port
 from trendcast import trading_days
 from trendcast.cli.app import build_app, execute
 

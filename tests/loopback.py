@@ -4,6 +4,7 @@ import json
 import socket
 import ssl
 import threading
+import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -96,8 +97,12 @@ class FakeYahoo(Loopback):
 
     def reset(self):
         self.closes, self.requests, self.fault, self.faulty_requests = {}, [], None, np.inf
+        self.paused, self.waiting = threading.Event(), threading.Event()
 
     def chart(self, symbol, query):
+        while self.paused.is_set():
+            self.waiting.set()
+            time.sleep(0.05)
         self.requests.append(symbol)
         if self.fault and len(self.requests) <= self.faulty_requests:
             return FAULTS[self.fault]
@@ -122,7 +127,7 @@ class FakeYahoo(Loopback):
         }
         asked = (opens >= start) & (opens < end)
         prices = [None if np.isnan(price) else price for price in closes[asked]]
-        bars = {name: prices for name in ("open", "high", "low", "close")} | {"volume": [1] * len(prices)}
+        bars = dict.fromkeys(("open", "high", "low", "close"), prices) | {"volume": [1] * len(prices)}
         result = {"meta": meta, "timestamp": opens[asked].tolist(), "indicators": {"quote": [bars]}}
         return 200, json.dumps({"chart": {"result": [result], "error": None}})
 

@@ -4,9 +4,9 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import walk
 
 import trendcast
+from made_up import walk
 
 CLOSES = walk(100)
 

@@ -2,12 +2,12 @@
 
 import inspect
 import logging
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from datetime import date
 from functools import partial
+from time import sleep
 from typing import TypeVar
 
 from prefect import flow, get_run_logger
@@ -97,7 +97,7 @@ def _patiently(report: Callable[[list[str | None]], Outcome], symbols: list[str 
         if not late:
             break
         logging.getLogger("trendcast").warning("Waiting %d s for a late close: %s", wait, outcome.failures[late[0]])
-        time.sleep(wait)
+        sleep(wait)
         again = report(late)
         others = {symbol: error for symbol, error in outcome.failures.items() if symbol not in late}
         outcome = Outcome(outcome.pages + again.pages, others | again.failures, again.index or outcome.index)

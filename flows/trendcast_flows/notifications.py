@@ -1,5 +1,6 @@
 """Tells the user of failed and crashed runs, through a Prefect automation."""
 
+import logging
 from contextlib import suppress
 from typing import cast
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -16,11 +17,13 @@ from pydantic import SecretStr
 from trendcast.errors import TrendcastError
 
 NAME = "trendcast-failures"
+_SUBJECT = "A trendcast run failed"
 _BODY = "{{ flow_run.name }} is {{ flow_run.state.name }}: {{ flow_run.state.message }}"
 
 
 def apprise_url(url: str) -> SecretStr:
     """The URL as Apprise takes it. A web address of no service that it knows gets a JSON POST."""
+    logging.getLogger("apprise").disabled = True  # its complaints quote the URL
     with suppress(ValueError):
         parts = urlsplit(url)
         candidates = [url]
@@ -29,9 +32,8 @@ def apprise_url(url: str) -> SecretStr:
             query = urlencode([(f"-{name}", value) for name, value in parse_qsl(parts.query)])
             candidates.append(parts._replace(scheme=parts.scheme.replace("http", "json"), query=query).geturl())
         for candidate in candidates:
-            with suppress(Exception):  # whatever Apprise says of a URL may quote it
-                if Apprise.instantiate(candidate, suppress_exceptions=False):
-                    return SecretStr(candidate)
+            if Apprise.instantiate(candidate):
+                return SecretStr(candidate)
     raise TrendcastError("--notify needs a webhook's https:// address, or a URL that Apprise knows.")
 
 
@@ -43,12 +45,20 @@ def set_notification(client: SyncPrefectClient, deployment: UUID, url: SecretStr
         SlackWebhook.delete(NAME)
     if url is None:
         return
-    # Despite its name, this block hands any URL to Apprise. Unlike the custom webhook block, it does
-    # not put the URL in the server's log when a delivery fails.
-    block = cast(UUID, SlackWebhook(url=url, notify_type="failure").save(NAME))
+    block = cast(UUID, _block(url).save(NAME))
     trigger = EventTrigger(
         expect={"prefect.flow-run.Failed", "prefect.flow-run.Crashed"},
         match_related=ResourceSpecification({"prefect.resource.id": f"prefect.deployment.{deployment}"}),
     )
-    action = SendNotification(block_document_id=block, subject="A trendcast run failed", body=_BODY)
+    action = SendNotification(block_document_id=block, subject=_SUBJECT, body=_BODY)
     client.create_automation(AutomationCore(name=NAME, trigger=trigger, actions=[action]))
+
+
+def send_now(url: SecretStr, body: str) -> None:
+    _block(url).notify(body, _SUBJECT)
+
+
+def _block(url: SecretStr) -> SlackWebhook:
+    # Despite its name, this block hands any URL to Apprise. Unlike the custom webhook block, it does
+    # not put the URL in the server's log when a delivery fails.
+    return SlackWebhook(url=url, notify_type="failure")

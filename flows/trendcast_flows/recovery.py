@@ -25,7 +25,9 @@ def crash_abandoned(client: SyncPrefectClient, deployment: UUID) -> list[FlowRun
     """A killed run would stay Running for ever."""
     abandoned = _runs(client, deployment, ["PENDING", "RUNNING", "CANCELLING"])
     for run in abandoned:
-        client.set_flow_run_state(run.id, Crashed(message="trendcast was killed during this run."), force=True)
+        # Named apart from other crashes, which the automation reports: after a restart the server can
+        # hold this event for 15 minutes, waiting for one that died with it.
+        client.set_flow_run_state(run.id, Crashed(name="Killed", message="trendcast was killed."), force=True)
     return abandoned
 
 

@@ -8,24 +8,23 @@ from typing import Any, cast
 from uuid import UUID
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from cronsim import CronSim, CronSimError
 from prefect import get_client
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.deployments.runner import RunnerDeployment
-from prefect.exceptions import ObjectNotFound
 from prefect.runner import Runner
 from prefect.schedules import Cron, Schedule
+from prefect.server.schemas.schedules import CronSchedule
 from prefect.settings import get_current_settings
 from prefect.types.entrypoint import EntrypointType
 from pydantic import SecretStr
 
 from trendcast.cli.output import say
-from trendcast.errors import TrendcastError
+from trendcast.errors import TrendcastError, listing
 from trendcast_flows import recovery
 from trendcast_flows.connection import require_reachable_server
 from trendcast_flows.flow import trend_forecast
 from trendcast_flows.local_server import local_server
-from trendcast_flows.notifications import apprise_url, set_notification
+from trendcast_flows.notifications import apprise_url, send_now, set_notification
 
 DEPLOYMENT = "daily"
 FULL_NAME = f"{trend_forecast.name}/{DEPLOYMENT}"
@@ -54,26 +53,28 @@ def _register(
     schedule: Schedule,
     notify: SecretStr | None,
 ) -> None:
-    missed = 0
-    with suppress(ObjectNotFound):
-        missed = recovery.cancel_missed(client, client.read_deployment_by_name(FULL_NAME).id)
     deployment = trend_forecast.to_deployment(
         DEPLOYMENT, schedule=schedule, parameters=parameters, entrypoint_type=EntrypointType.MODULE_PATH
     )
     identity = cast(UUID, runner.add_deployment(cast(RunnerDeployment, deployment)))
     set_notification(client, identity, notify)
-    missed += sum(run.auto_scheduled for run in recovery.crash_abandoned(client, identity))
-    if missed:
+    killed = recovery.crash_abandoned(client, identity)
+    if killed and notify:
+        send_now(notify, f"trendcast was killed during {listing(run.name for run in killed)}, and has restarted.")
+    if recovery.cancel_missed(client, identity) or any(run.auto_scheduled for run in killed):
         say("Scheduled runs were missed, so one run now catches up.")
         client.create_flow_run_from_deployment(identity, parameters=SCHEDULED, name="catch-up")
 
 
 def _next_run(cron: str, timezone: str) -> datetime:
+    """As the server's own scheduler reads the schedule."""
     try:
-        return next(CronSim(cron, datetime.now(ZoneInfo(timezone))))
+        ZoneInfo(timezone)
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise TrendcastError(f"{timezone!r} is not a time zone. Use a name like Europe/London.") from None
-    except (CronSimError, StopIteration):
+    try:
+        return asyncio.run(CronSchedule(cron=cron, timezone=timezone).get_dates(n=1))[0]
+    except (ValueError, IndexError):
         raise TrendcastError(f"{cron!r} is not a cron schedule. Use five fields, like '0 18 * * 1-5'.") from None
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+
 from made_up import walk
 
 LEDGER = Path("data/forecasts/spy.csv")

@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import walk
 from sklearn.metrics import brier_score_loss, mean_pinball_loss
 
 import trendcast
+from made_up import walk
 from trendcast.forecasting.outlook import LEVELS, QUANTILES
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import walk
 
 import trendcast
+from made_up import walk
 from trendcast import batch
 
 PROGRAM = [sys.executable, "-m", "trendcast_flows"]

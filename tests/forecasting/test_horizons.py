@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import walk
 
 import trendcast
+from made_up import walk
 from trendcast.forecasting.horizons import Reach, target_positions
 from trendcast.history import History
 from trendcast.spans import Span

@@ -4,10 +4,10 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import stormy_returns, uneven_prices, walk
 from scipy import stats
 
 import trendcast
+from made_up import stormy_returns, uneven_prices, walk
 from trendcast.forecasting.outlook import LEVELS, QUANTILES, chance_of_touching
 
 MODELS = ["anchored", "trend-line", "drift", "no-change"]

@@ -5,9 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from made_up import walk
 
 import trendcast
+from made_up import walk
 
 SAMPLE = trendcast.prices(sample=True)
 ODD_SERIES = {

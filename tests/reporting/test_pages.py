@@ -4,9 +4,9 @@ from datetime import date
 from pathlib import Path
 
 import pytest
-from made_up import walk
 
 import trendcast
+from made_up import walk
 from trendcast.reporting import wording
 
 

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import walk
 
 import trendcast
+from made_up import walk
 
 CLOSES = walk(70, end="2024-01-19", first=1010).round(2)
 
@@ -91,6 +91,7 @@ def test_a_file_reads_the_same_however_it_was_saved(date, number, separator, enc
         ("Index,Date,Close", "GOLD,{d:%Y-%m-%d},{half}\nSP500,{d:%Y-%m-%d},{p}", "SP500"),
         ("Fonds;Datum;Kurs", "Eins;{d:%d.%m.%Y};{half}\nZwei;{d:%d.%m.%Y};{p}", "zwei"),
         ("code,date,close", "7203,{d:%Y-%m-%d},{p}\n6758,{d:%Y-%m-%d},{half}", "7203"),
+        ("date,close,name", "{d:%Y-%m-%d},{p},A|B; C", None),
         ("date close", "{d:%Y-%m-%d}   {p}", None),
         ("date,close", "{d:%Y-%m-%d},{p}\n{d:%Y-%m-%d},{p}", None),
     ],

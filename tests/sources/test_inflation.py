@@ -2,9 +2,9 @@ import json
 
 import pandas as pd
 import pytest
-from made_up import walk
 
 import trendcast
+from made_up import walk
 
 CLOSES = walk(900)
 

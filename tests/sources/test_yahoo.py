@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from loopback import FAULTS
-from made_up import walk
 
 import trendcast
+from loopback import FAULTS
+from made_up import walk
 from trendcast.errors import LateClose
 
 CLOSES = walk()  # to Friday 2024-06-14

@@ -6,9 +6,9 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import uneven_prices, walk
 
 import trendcast
+from made_up import uneven_prices, walk
 
 OFFSETS = {"2w": pd.DateOffset(weeks=2), "1m": pd.DateOffset(months=1), "1y": pd.DateOffset(years=1)}
 

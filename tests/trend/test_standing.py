@@ -3,10 +3,10 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import stormy_returns, walk
 from scipy.stats import percentileofscore
 
 import trendcast
+from made_up import stormy_returns, walk
 from trendcast.history import History
 from trendcast.spans import Span
 from trendcast.trend.falls import Fall, falls_from_peak

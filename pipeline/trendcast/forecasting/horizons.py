@@ -138,7 +138,7 @@ def _usual_day(history: History, origins: Ints, months: NDArray[np.datetime64]) 
     into_month = (dates[origins] - _month_of(history.days[origins])).astype(np.int64)
     same_day = months + np.where(weekdays_only & (into_month < 4), 0, into_month).astype("timedelta64[D]")
     usual = np.where(into_month >= 25, (months + 1).astype("datetime64[D]") - 1, same_day)
-    return np.where(weekdays_only, np.busday_offset(usual, 0, roll="modifiedfollowing"), usual).astype(np.int64)
+    return np.asarray(np.where(weekdays_only, np.busday_offset(usual, 0, roll="modifiedfollowing"), usual), np.int64)
 
 
 def _month_of(days: Ints) -> NDArray[np.datetime64]:

@@ -104,7 +104,7 @@ class UnevenWindows(Windows):
         self._start_slot = (row + 2 * anchors + 1).repeat(served) - 2 * first
 
     def _lay_out(self, values: Floats, less: Floats) -> Floats:
-        laid_out = values.take(self._positions, mode="clip")
+        laid_out: Floats = values.take(self._positions, mode="clip")
         laid_out -= less
         return laid_out.reshape(len(self.anchors), -1, 2)
 

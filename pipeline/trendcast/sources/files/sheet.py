@@ -13,6 +13,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from trendcast.errors import TrendcastError
+from trendcast.sources.files.numbers import looks_like_number
 
 LIMIT_BYTES = 200_000_000
 MOST_CELLS = 50_000_000  # of a sheet, empty ones included: about what that much text can hold
@@ -99,13 +100,15 @@ def _text(path: Path, content: bytes) -> Sheet:
 
 
 def _separator(start: str) -> str:
-    """The first separator that splits the lines with digits about as evenly as any does."""
+    """The first separator that cuts numbers out of about as many lines, to one width, as any does."""
     lines = [line[:50_000] for line in start.splitlines()[:300]]
-    lines = [line for line in lines if any(map(str.isdigit, line))] or lines
     agreeing = {}
     for separator in _SEPARATORS:
-        widths = Counter(len(next(csv.reader([line], delimiter=separator, skipinitialspace=True))) for line in lines)
-        agreeing[separator] = max((count for width, count in widths.items() if width > 1), default=0)
+        rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
+        widths = Counter(len(row) for row in rows if len(row) > 1 and any(map(looks_like_number, map(str.strip, row))))
+        agreeing[separator] = max(widths.values(), default=0)
+    if not any(agreeing.values()):
+        return next((mark for mark in _SEPARATORS[:-1] if mark in start), ",")
     return next(mark for mark in _SEPARATORS if 2 * agreeing[mark] >= max(agreeing.values()))
 
 

@@ -1,0 +1,152 @@
+"""`trendcast serve` as a real process, with its real server."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+import pandas as pd
+import psutil
+import pytest
+
+from loopback import Webhook, unused_port
+from made_up import walk
+from trendcast import trading_days
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+SERVE = [sys.executable, "-m", "trendcast_flows", "serve"]
+
+
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, Path("serve.log").read_text("utf-8")
+        time.sleep(0.1)
+    return result
+
+
+class Served:
+    def __init__(self, process, port):
+        self.process, self.port, self.api = process, port, f"http://127.0.0.1:{port}/api"
+
+    def ask(self, path, **body):
+        return httpx.post(f"{self.api}/{path}", json=body).raise_for_status().json()
+
+    def runs(self, state):
+        return self.ask("flow_runs/filter", flow_runs={"state": {"type": {"any_": [state]}}})
+
+    def trigger(self, *parameters):
+        command = [sys.executable, "-m", "prefect", "deployment", "run", "trend-forecast/daily", *parameters]
+        return subprocess.run(command, env=os.environ | {"PREFECT_API_URL": self.api}, capture_output=True, text=True)
+
+    def stop(self, how):
+        """Sends the signal, and checks that nothing is left behind."""
+        children = psutil.Process(self.process.pid).children(recursive=True)
+        self.process.send_signal(how)
+        assert self.process.wait(60) == 0
+        assert not psutil.wait_procs(children, timeout=10)[1]
+        with socket.socket() as probe:
+            assert probe.connect_ex(("127.0.0.1", self.port)) != 0
+
+
+@contextmanager
+def serving(*options):
+    port, environment = unused_port(), os.environ | {"PREFECT_HOME": str(Path("prefect").resolve())}
+    with Path("serve.log").open("wb") as log:
+        process = subprocess.Popen(
+            [*SERVE, "--port", str(port), *options], env=environment, stdout=log, stderr=log, start_new_session=True
+        )
+    try:
+        eventually(lambda: "prefect deployment run" in Path("serve.log").read_text("utf-8"))
+        yield Served(process, port)
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+@pytest.fixture
+def current(yahoo):
+    """Prices that stay fresh for as long as a test takes, on the real clock."""
+    due = trading_days.last_finished("SNP").day
+    today = pd.Timestamp.now("America/New_York")
+    # Yahoo's bar for a day exists from its opening bell.
+    yahoo.closes["SPY"] = walk(end=max(due, (today - pd.Timedelta(hours=9, minutes=31)).date()))
+    return yahoo
+
+
+def test_on_demand_runs_and_failures_reach_the_user_without_the_secret(current):
+    with Webhook() as hook, serving("SPY", "--notify", f"{hook.address}/SECRET?key=SECRET") as served:
+        assert f'PREFECT_API_URL="{served.api}"' in Path("serve.log").read_text("utf-8")
+        assert served.trigger("-p", "scale=cubic").returncode != 0
+        served.trigger("-p", "windows=252", "-p", 'horizons=["1m",63]')
+        eventually(lambda: served.runs("COMPLETED"))
+        assert pd.read_csv("data/forecasts/spy.csv").horizon.tolist() == ["1m", "63"]
+
+        hook.status = 500  # a failed delivery must not show the URL either
+        served.trigger("-p", 'symbols=["NOPE"]')
+        ((path, body),) = eventually(lambda: hook.received)
+        assert path == "/SECRET?key=SECRET"
+        assert "NOPE" in body
+        eventually(lambda: "action.failed" in str(served.ask("events/filter")))
+        listings = ("deployments", "flow_runs", "logs", "events", "automations", "artifacts", "block_documents")
+        shown = str([served.ask(f"{kind}/filter") for kind in listings]) + Path("serve.log").read_text("utf-8")
+        assert "SECRET" not in shown
+        assert "Traceback" not in shown
+        foreign = httpx.get(f"{served.api}/health", headers={"Origin": "http://elsewhere.test"})
+        assert "access-control-allow-origin" not in foreign.headers
+
+        served.trigger()
+        eventually(lambda: psutil.Process(served.process.pid).children())
+        served.stop(signal.SIGTERM)
+
+
+def test_the_schedule_fires_and_a_start_after_a_kill_catches_up_once(current):
+    every_second = "* * * * * *"
+    with serving("SPY", "--cron", every_second, "--timezone", "UTC") as served:
+        (first, *_) = eventually(lambda: served.runs("COMPLETED"))
+        cached = Path("data/prices/spy.csv").read_bytes().splitlines(keepends=True)
+        assert first["auto_scheduled"]
+        assert first["parameters"]["require_fresh"]
+        current.paused.set()  # holds the next run in its download
+        Path("data/prices/spy.csv").write_bytes(b"date,close\n" + b"".join(cached[1:500]))
+        eventually(current.waiting.is_set)
+        assert served.runs("RUNNING")
+        os.killpg(served.process.pid, signal.SIGKILL)
+    current.paused.clear()
+    ledger = Path("data/forecasts/spy.csv").read_bytes()
+
+    with Webhook() as hook, serving("SPY", "--cron", "0 0 29 2 *", "--notify", hook.address) as served:
+        eventually(lambda: "catch-up" in [run["name"] for run in served.runs("COMPLETED")])
+        assert len(served.runs("CANCELLED")) >= 2
+        assert len(served.runs("CRASHED")) == 1
+        assert not served.runs("RUNNING") + served.runs("PENDING")
+        assert all(run["expected_start_time"][5:10] == "02-29" for run in served.runs("SCHEDULED"))
+        assert "killed" in eventually(lambda: hook.received)[0][1]
+        served.stop(signal.SIGINT)
+    assert Path("data/forecasts/spy.csv").read_bytes().startswith(ledger)
+    assert Path("data/prices/spy.csv").read_bytes().startswith(b"".join(cached))
+    assert Path("reports/spy.html").read_bytes().endswith(b"</html>")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ([], "is in use"),
+        (["--cron", "daily"], "not a cron schedule"),
+        (["--timezone", "Mars/Olympus"], "not a time zone"),
+        (["--notify", "SECRET"], "--notify needs"),
+    ],
+)
+def test_what_cannot_be_served_is_refused_in_one_line(options, cause):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = subprocess.run([*SERVE, "--port", str(taken.getsockname()[1]), *options], capture_output=True, text=True)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert cause in line
+    assert "SECRET" not in line
