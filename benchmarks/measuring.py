@@ -71,14 +71,19 @@ def quietly(command: list[str]) -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
+def _resident(process: psutil.Process) -> int:
+    """Where the system can tell, a library that several processes share is counted once."""
+    return getattr(process.memory_full_info(), "pss", None) or process.memory_info().rss
+
+
 def watched(work: str, command: list[str]) -> Row:
     """One run, with the peak resident memory of the process and its children together."""
     start, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as errors, psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors) as running:
         while running.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [running, *running.children(recursive=True)]))
-            time.sleep(0.02)
+                peak = max(peak, sum(_resident(each) for each in [running, *running.children(recursive=True)]))
+            time.sleep(min(0.02 + (time.perf_counter() - start) / 20, 0.5))  # looking costs time too
         if running.returncode:
             errors.seek(0)
             raise RuntimeError(os.fsdecode(errors.read()))

@@ -2,19 +2,21 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import Any
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
-from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner, ThreadPoolTaskRunner
+from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from trendcast import steps
-from trendcast.batch import Begin, workers_for
+from trendcast.batch import Begin
 from trendcast.errors import TrendcastError
 from trendcast.history import History
 from trendcast.settings import Settings
 from trendcast.sources.loading import Loader
+from trendcast.workers import process_pool, workers_for
 
 
 # A cache keyed on the inputs would serve the old contents of a changed file.
@@ -28,23 +30,23 @@ def fetch(loader: Loader, symbol: str | None) -> History:
 
 
 @task(cache_policy=NO_CACHE, task_run_name="analyse {history.source.symbol}")
-def analyse(history: History, settings: Settings) -> steps.Analysis:
-    return steps.analyse(history, settings)
+def analyse(history: History, settings: Settings, pool: Executor | None) -> steps.Analysis:
+    return pool.submit(steps.analyse, history, settings).result() if pool else steps.analyse(history, settings)
 
 
 @task(cache_policy=NO_CACHE, task_run_name="render {analysis.summary.symbol}")
-def render(analysis: steps.Analysis, settings: Settings) -> steps.Page:
-    return steps.render(analysis, settings)
+def render(analysis: steps.Analysis, settings: Settings, pool: Executor | None) -> steps.Page:
+    return pool.submit(steps.render, analysis, settings).result() if pool else steps.render(analysis, settings)
 
 
 @contextmanager
 def task_workers(series: int, settings: Settings, dask: str | None) -> Iterator[Begin]:
-    """Only the task runner differs between one series, many, and a Dask cluster."""
-    with _task_runner(series, dask) as runner:
+    """Without Dask, tasks are threads that hand their work to plain processes, which need not load Prefect."""
+    with process_pool(1 if dask else workers_for(series)) as pool, _task_runner(series, dask) as runner:
 
         def begin(history: History) -> Callable[[], steps.Page]:
-            analysed = runner.submit(analyse, {"history": history, "settings": settings})
-            rendered = runner.submit(render, {"analysis": analysed, "settings": settings})
+            analysed = runner.submit(analyse, {"history": history, "settings": settings, "pool": pool})
+            rendered = runner.submit(render, {"analysis": analysed, "settings": settings, "pool": pool})
 
             def wait() -> steps.Page:
                 analysed.result()  # raises its own failure, where `rendered` would only say "not ready"
@@ -58,8 +60,7 @@ def task_workers(series: int, settings: Settings, dask: str | None) -> Iterator[
 
 def _task_runner(series: int, dask: str | None) -> TaskRunner[Any]:
     if dask is None:
-        workers = workers_for(series)
-        return ProcessPoolTaskRunner(workers) if workers > 1 else ThreadPoolTaskRunner(1)
+        return ThreadPoolTaskRunner(3 * workers_for(series))  # a render holds a thread while it waits
     try:
         from prefect_dask.task_runners import DaskTaskRunner
     except ImportError:

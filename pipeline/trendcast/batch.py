@@ -1,7 +1,6 @@
 """Reports on many symbols: fetched one by one, computed side by side, and none stopped by another."""
 
 import logging
-import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -16,11 +15,10 @@ from trendcast.history import History
 from trendcast.reporting.pages import write_index
 from trendcast.settings import DEFAULT_SYMBOL, Settings
 from trendcast.steps import Page, build_page
+from trendcast.workers import process_pool, workers_for
 
 log = logging.getLogger(__name__)
 
-SERIES_PER_WORKER = 16  # fewer do not repay a process's start
-MOST_WORKERS = 8
 MOST_UNDER_WAY = 16  # bounds the memory, however many series there are
 
 Fetch: TypeAlias = Callable[[str | None], History]
@@ -73,20 +71,13 @@ def report_all(symbols: list[str | None], settings: Settings, fetch: Fetch, begi
     return outcome
 
 
-def workers_for(series: int) -> int:
-    return max(min(os.cpu_count() or 1, series // SERIES_PER_WORKER, MOST_WORKERS), 1)
-
-
 @contextmanager
 def local_workers(series: int, settings: Settings) -> Iterator[Begin]:
-    if workers_for(series) == 1:
-        yield lambda history: partial(build_page, history, settings)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    with ProcessPoolExecutor(workers_for(series), get_context("spawn")) as pool:
-        yield lambda history: pool.submit(build_page, history, settings).result
+    with process_pool(workers_for(series)) as pool:
+        if pool is None:
+            yield lambda history: partial(build_page, history, settings)
+        else:
+            yield lambda history: pool.submit(build_page, history, settings).result
 
 
 def _with_progress(symbols: list[str | None]) -> Iterable[str | None]:

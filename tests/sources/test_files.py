@@ -187,7 +187,7 @@ def test_a_bad_file_is_refused_with_its_cause(cli, clock, text, cause):
 
 
 def test_a_file_past_the_limit_is_refused_packed_or_not(cli, monkeypatch):
-    monkeypatch.setattr("trendcast.sources.files.sheet.LIMIT_BYTES", 10**6)
+    monkeypatch.setattr("trendcast.sources.files.opening.LIMIT_BYTES", 10**6)
     Path("large.csv").write_bytes(b"0" * (10**6 + 1))
     with zipfile.ZipFile("large.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.write("large.csv")

@@ -9,8 +9,8 @@ from trendcast import trading_days
 from trendcast.errors import TrendcastError
 from trendcast.history import History
 from trendcast.settings import DEFAULT_SYMBOL, Settings
+from trendcast.sources.files.opening import read_sheet
 from trendcast.sources.files.price_file import PriceFile
-from trendcast.sources.files.sheet import read_sheet
 from trendcast.sources.inflation import deflated
 from trendcast.sources.market import NothingCached, market_history
 from trendcast.sources.quality import oddities
@@ -86,7 +86,8 @@ class Loader:
 
 def _listed_symbols(path: Path) -> list[str]:
     """The first cell of each line, apart from comments and a heading."""
-    cells = [re.split(r"[\s,;#]", row[0].strip())[0] for row in read_sheet(path).rows]
+    sheet = read_sheet(path)
+    cells = [re.split(r"[\s,;#]", cell)[0] for cell in sheet.column(0, sheet.all_rows)]
     symbols = [cell for cell in cells if cell and cell.lower() not in ("symbol", "symbols", "ticker", "tickers")]
     if not symbols:
         raise TrendcastError(f"{path.name} lists no symbols.")

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from trendcast.errors import TrendcastError, listing
-from trendcast.sources.files.layout import Layout, spread_sample
+from trendcast.sources.files.layout import Layout
 from trendcast.sources.files.numbers import is_missing, looks_like_number
-from trendcast.sources.files.sheet import Sheet
+from trendcast.sources.files.sheet import Sheet, spread_sample
 from trendcast.sources.files.vocabulary import ADJUSTED, CLOSE, NOT_THE_CLOSE, TICKER, plain, words_of
 
 _NO_RANK = 2 * len(CLOSE)
@@ -22,14 +22,13 @@ class Columns:
 def find_columns(sheet: Sheet, layout: Layout, asked: str | None) -> Columns:
     sample = spread_sample(layout.rows)
     if not layout.header:
-        if max(len([cell for cell in row if cell.strip()]) for row in sample) > 2 or asked:
+        if max(sum(map(bool, sheet.row(row))) for row in sample) > 2 or asked:
             raise TrendcastError(f"{sheet.name} has no header. Add a first line that names its columns.")
-        width = max(map(len, sample))
+        width = int(sheet.widths(sample).max())
         return Columns([""] * width, {"": max(set(range(min(width, 2))) - {layout.date_column})}, None)
 
-    names_row = min(layout.header, key=lambda row: _fitness(row, asked))
-    labels = [label.strip() for label in names_row]
-    sheet.refuse_overflow(layout.positions, _width(sheet, layout, labels))
+    labels = min(layout.header, key=lambda row: _fitness(row, asked))
+    sheet.refuse_overflow(layout.rows, _width(sheet, layout, labels))
     others = [i for i in range(len(labels)) if i != layout.date_column]
     filled = {i: [cell for cell in sheet.column(i, sample) if not is_missing(cell)] for i in others}
     numeric = [i for i in others if 2 * sum(map(looks_like_number, filled[i][:20])) >= len(filled[i][:20])]
@@ -41,7 +40,7 @@ def find_columns(sheet: Sheet, layout: Layout, asked: str | None) -> Columns:
     if not chosen:
         problem = f"no column {asked!r}" if asked else "no close column"
         raise TrendcastError(f"{sheet.name} has {problem}. Its columns are {listing(labels)}; pick one with --column.")
-    names = _series_names(layout, names_row, chosen)
+    names = _series_names(layout, labels, chosen)
     if len(set(names)) < len(names):
         raise TrendcastError(f"{sheet.name} has several columns named {labels[chosen[0]]!r}. Rename all but one.")
     return Columns(labels, dict(zip(names, chosen, strict=True)), ticker)
@@ -68,13 +67,13 @@ def _rank(label: str) -> int:
     return min(ranks, default=0) + len(CLOSE) * adjusted
 
 
-def _fitness(row: tuple[str, ...], asked: str | None) -> tuple[bool, int, int]:
+def _fitness(row: list[str], asked: str | None) -> tuple[bool, int, int]:
     """Lowest for the header row that names the columns, rather than a title, units or tickers."""
-    labels = [label.strip() for label in row if not is_missing(label.strip())]
+    labels = [label for label in row if not is_missing(label)]
     if len(labels) < 2 and len(row) < 2:
         return True, _NO_RANK, 0
     has_asked = asked is not None and plain(asked) in map(plain, labels)
-    best = min(map(_rank, labels[len(labels) == 1 and bool(row[0].strip()) :]), default=_NO_RANK)
+    best = min(map(_rank, labels[len(labels) == 1 and bool(row[0]) :]), default=_NO_RANK)
     return not has_asked, best, -len(labels)
 
 
@@ -103,15 +102,15 @@ def _closes(labels: list[str], candidates: list[int], numeric: list[int], filled
     return bare or found
 
 
-def _series_names(layout: Layout, names_row: tuple[str, ...], chosen: list[int]) -> list[str]:
+def _series_names(layout: Layout, names_row: list[str], chosen: list[int]) -> list[str]:
     for row in layout.header:
-        cells = [cell.strip() for cell in row] + [""] * len(names_row)
+        cells = row + [""] * len(names_row)
         # A merged cell has its text only in its first column.
         names = [next((cell for cell in cells[i:0:-1] if cell), "") for i in chosen]
         repeated = len(chosen) > 1 and len({names_row[i] for i in chosen}) == 1
         if row is not names_row and all(names) and (plain(cells[0]) in TICKER[:4] or repeated):
             return names
-    labels = [names_row[i].strip() for i in chosen]
+    labels = [names_row[i] for i in chosen]
     if len(chosen) == 1:
         return [""]
     # GSPC.Close and Close_GSPC name GSPC.

@@ -10,35 +10,29 @@ from trendcast.settings import DateOrder
 from trendcast.sources.files import vocabulary
 from trendcast.sources.files.dates import NOT_A_DATE, is_count, is_written_date, parse_dates
 from trendcast.sources.files.numbers import BadCell, looks_like_number
-from trendcast.sources.files.sheet import Sheet
+from trendcast.sources.files.sheet import Sheet, spread_sample
 
-SAMPLE_ROWS = 200
 HEADER_ROWS = 3  # yfinance writes Price, Ticker and Date rows
 
 
 @dataclass(frozen=True)
 class Layout:
     date_column: int
-    header: list[tuple[str, ...]]  # the rows just above the data, nearest first
-    positions: list[int]  # of the data rows in the sheet
-    rows: list[tuple[str, ...]]
+    header: list[list[str]]  # the rows just above the data, nearest first
+    rows: Ints  # of the sheet, that hold data
     days: Ints
     short_years: bool
 
 
-def spread_sample(rows: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    return rows[:: len(rows) // SAMPLE_ROWS + 1]
-
-
 def find_layout(sheet: Sheet, order: DateOrder | None) -> Layout:
     column, written = _date_column(sheet)
-    cells = sheet.column(column, sheet.rows)
+    cells = sheet.column(column, sheet.all_rows)
     is_date = is_written_date if written else is_count
-    priced = (row for row, cell in enumerate(cells) if is_date(cell) and _has_number(sheet.rows[row], column))
+    priced = (row for row, cell in enumerate(cells) if is_date(cell) and _has_number(sheet.row(row), column))
     start = next(priced, None)
     if start is None:
         raise TrendcastError(f"{sheet.name} has dates but no prices: no close column holds a number.")
-    while start and is_date(cells[start - 1]) and not _starts_with_label(sheet.rows[start - 1], column):
+    while start and is_date(cells[start - 1]) and not _starts_with_label(sheet.row(start - 1), column):
         start -= 1
     try:
         dates = parse_dates(cells[start:], order)
@@ -47,33 +41,32 @@ def find_layout(sheet: Sheet, order: DateOrder | None) -> Layout:
     dated = dates.days != NOT_A_DATE
     if not dated.any():
         raise _no_dates(sheet)
-    positions = (start + np.flatnonzero(dated)).tolist()
-    header = sheet.rows[max(start - HEADER_ROWS, 0) : start][::-1]
+    rows = start + np.flatnonzero(dated)
+    header = [sheet.row(row) for row in range(start)[::-1][:HEADER_ROWS]]
 
     # A row without a date is a note, a total or a repeated header, unless a price would be lost with it.
     for row in [*range(start)[-1:], *(start + np.flatnonzero(~dated)).tolist()]:
-        inside = start < row < positions[-1] and sheet.rows[row] not in header
+        inside = start < row < rows[-1] and sheet.row(row) not in header
         botched = sum(map(str.isdigit, cells[row])) >= 4 or (row > start and not cells[row])
-        if (inside or botched) and _has_number(sheet.rows[row], column) and not vocabulary.is_total(sheet.rows[row]):
+        if (inside or botched) and _has_number(sheet.row(row), column) and not vocabulary.is_total(sheet.row(row)):
             raise sheet.error(row, f"{cells[row][:40]!r} is not a date. Correct it, or remove the row.")
-    rows = [sheet.rows[row] for row in positions]
-    return Layout(column, header, positions, rows, dates.days[dated], dates.short_years)
+    return Layout(column, header, rows, dates.days[dated], dates.short_years)
 
 
-def _has_number(row: tuple[str, ...], date_column: int) -> bool:
-    return any(looks_like_number(cell.strip()) for i, cell in enumerate(row) if i != date_column)
+def _has_number(row: list[str], date_column: int) -> bool:
+    return any(looks_like_number(cell) for i, cell in enumerate(row) if i != date_column)
 
 
-def _starts_with_label(row: tuple[str, ...], date_column: int) -> bool:
+def _starts_with_label(row: list[str], date_column: int) -> bool:
     """Like `As of:, 2023-08-02`."""
-    return date_column > 0 and row[0].strip().endswith(":")
+    return date_column > 0 and row[0].endswith(":")
 
 
 def _date_column(sheet: Sheet) -> tuple[int, bool]:
     """The column's position, and whether its dates are written out rather than counted."""
-    sample, top = spread_sample(sheet.rows), sheet.rows[:30]
+    sample, top = spread_sample(sheet.all_rows), sheet.all_rows[:30]
     candidates = []
-    for position in range(min(max(map(len, sample)), 50)):
+    for position in range(min(sheet.widths(sample).max(), 50)):
         cells = sheet.column(position, sample)
         words = {word for label in sheet.column(position, top) for word in vocabulary.words_of(label)}
         named = bool(words & vocabulary.DATE)
@@ -98,6 +91,6 @@ def _is_timeline(counts: list[str], words: set[str]) -> bool:
 
 
 def _no_dates(sheet: Sheet) -> TrendcastError:
-    if not any(looks_like_number(cell.strip()) for row in spread_sample(sheet.rows) for cell in row):
+    if not any(looks_like_number(cell) for row in spread_sample(sheet.all_rows) for cell in sheet.row(row)):
         return TrendcastError(f"{sheet.name} has no rows of dates and prices: its table is empty.")
     return TrendcastError(f"{sheet.name} has no column of dates. Write them like 2024-01-31.")

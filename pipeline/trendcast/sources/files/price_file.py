@@ -15,7 +15,7 @@ from trendcast.sources.files.columns import find_columns
 from trendcast.sources.files.dates import unwind_centuries
 from trendcast.sources.files.layout import find_layout
 from trendcast.sources.files.marks import NumberReader
-from trendcast.sources.files.sheet import read_sheet
+from trendcast.sources.files.opening import read_sheet
 from trendcast.sources.files.vocabulary import ADJUSTED, words_of
 
 
@@ -31,7 +31,7 @@ class PriceFile:
         self._sheet = read_sheet(path)
         self._layout = layout = find_layout(self._sheet, order)
         self._columns = find_columns(self._sheet, layout, column)
-        self._numbers = NumberReader(self._sheet, layout.positions, {layout.date_column}, decimal)
+        self._numbers = NumberReader(self._sheet, layout.rows, {layout.date_column}, decimal)
         self._series = self._find_series()
 
     @property
@@ -42,8 +42,8 @@ class PriceFile:
     def history(self, symbol: str | None = None) -> History:
         key = self._pick(symbol)
         column, rows = self._series[key]
-        positions = [self._layout.positions[row] for row in rows.tolist()]
-        cells = self._sheet.column(column, [self._sheet.rows[row] for row in positions])
+        positions = self._layout.rows[rows]
+        cells = self._sheet.column(column, positions)
         closes, days = self._numbers.read(cells, positions), self._layout.days[rows]
         if self._layout.short_years:
             days = unwind_centuries(days)
@@ -52,7 +52,7 @@ class PriceFile:
         priced = np.flatnonzero(~np.isnan(closes) & (closes != 0))
         if not len(priced):
             raise TrendcastError(f"{self._sheet.name} has no prices for {name}: the column {label!r} is empty.")
-        self._refuse_faults(days[priced], closes[priced], [positions[row] for row in priced.tolist()])
+        self._refuse_faults(days[priced], closes[priced], positions[priced])
         notes = []
         if skipped := len(rows) - len(priced):
             notes.append(f"{skipped:,} {'row' if skipped == 1 else 'rows'} with no price skipped.")
@@ -81,7 +81,7 @@ class PriceFile:
         first_spelling: dict[str, str] = {}
         names = np.array([first_spelling.setdefault(_comparable(name), name) for name in spellings], dtype=object)
         if "" in first_spelling and len(first_spelling) > 1:
-            row = self._layout.positions[int((tickers == "").to_numpy().argmax())]
+            row = self._layout.rows[int((tickers == "").to_numpy().argmax())]
             raise self._sheet.error(row, "the row names no series. Fill in its ticker, or remove it.")
         groups = tickers.groupby(names[codes], sort=False).indices
         return {str(name): (column, np.asarray(rows)) for name, rows in groups.items()}
@@ -102,7 +102,7 @@ class PriceFile:
             raise TrendcastError(f"{self._sheet.name} has no series {symbol}. It holds {listing(names)}.")
         return alike[0]
 
-    def _refuse_faults(self, days: Ints, closes: Floats, positions: list[int]) -> None:
+    def _refuse_faults(self, days: Ints, closes: Floats, positions: Ints) -> None:
         sheet = self._sheet
         for row in np.flatnonzero(closes < 0)[:1]:
             raise sheet.error(positions[row], f"the price {closes[row]} is negative. Correct it, or remove it.")

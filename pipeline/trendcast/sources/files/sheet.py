@@ -1,139 +1,72 @@
-"""A text file or a workbook as rows of text cells."""
+"""A file's cells as text, held compactly: a Python object for each cell would take five times the memory."""
 
 from __future__ import annotations
 
-import csv
-import io
-import math
-import zipfile
-from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from charset_normalizer import from_bytes
+import numpy as np
 
 from trendcast.errors import TrendcastError
-from trendcast.sources.files.numbers import looks_like_number
+from trendcast.numerics.arrays import Ints
 
-LIMIT_BYTES = 200_000_000
-MOST_CELLS = 50_000_000  # of a sheet, empty ones included: about what that much text can hold
-_WORKBOOK_SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_SEPARATORS = "\t;|, "  # a comma also turns up inside numbers, and a space anywhere, so they go last
-# What Windows saves in the places that the table of column names covers.
-_ENCODINGS = [
-    "ascii",
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "cp1252",
-    "cp1251",
-    "cp932",
-    "gb18030",
-    "cp949",
-]
+SAMPLE_ROWS = 200
+_CELLS_PER_CHUNK = 100_000
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """Blank rows are left out, and cells are stripped. Rows may differ in length."""
+
     name: str  # of the file, for messages
-    rows: list[tuple[str, ...]]  # without the blank ones; their lengths may differ
+    cells: np.ndarray  # row after row, and then one empty cell
+    starts: Ints  # where each row starts in `cells`, and where the last one ends
     lines: list[int]  # each row's line in the file
     bare_commas: bool  # separated by commas with nothing quoted, so a comma is no decimal mark
 
-    def column(self, position: int, rows: list[tuple[str, ...]]) -> list[str]:
-        return [row[position].strip() if position < len(row) else "" for row in rows]
+    @classmethod
+    def of(cls, name: str, numbered_rows: Iterable[tuple[int, Sequence[str]]], *, bare_commas: bool = False) -> Sheet:
+        chunks, widths, lines = [], [0], []
+        pending: list[str] = []
+        for line, row in numbered_rows:
+            if "".join(row).strip():
+                pending += row
+                widths.append(len(row))
+                lines.append(line)
+                if len(pending) > _CELLS_PER_CHUNK:
+                    chunks.append(_packed(pending))
+                    pending = []
+        if not lines:
+            raise TrendcastError(f"{name} is empty.")
+        return cls(name, np.concatenate([*chunks, _packed([*pending, ""])]), np.cumsum(widths), lines, bare_commas)
+
+    @property
+    def all_rows(self) -> Ints:
+        return np.arange(len(self.lines))
+
+    def row(self, row: int) -> list[str]:
+        return list(self.cells[self.starts[row] : self.starts[row + 1]].tolist())
+
+    def widths(self, rows: Ints) -> Ints:
+        return self.starts[rows + 1] - self.starts[rows]
+
+    def column(self, position: int, rows: Ints) -> list[str]:
+        return list(self.cells[np.where(position < self.widths(rows), self.starts[rows] + position, -1)].tolist())
 
     def error(self, row: int, problem: str) -> TrendcastError:
         return TrendcastError(f"{self.name}, line {self.lines[row]}: {problem}")
 
-    def refuse_overflow(self, rows: list[int], width: int) -> None:
+    def refuse_overflow(self, rows: Ints, width: int) -> None:
         """More cells than the header has: the columns have slipped, as after an unquoted 1,234.5."""
-        for row in rows:
-            if len(self.rows[row]) > width and "".join(self.rows[row][width:]).strip():
-                raise self.error(
-                    row, f"there are more values than the {width} columns. Quote numbers that hold a comma."
-                )
+        for row in rows[self.widths(rows) > width].tolist():
+            if any(self.row(row)[width:]):
+                problem = f"there are more values than the {width} columns. Quote numbers that hold a comma."
+                raise self.error(row, problem)
 
 
-def read_sheet(path: Path) -> Sheet:
-    try:
-        _refuse_if_large(path, path.stat().st_size)
-        with path.open("rb") as file:
-            content = file.read(LIMIT_BYTES + 1)  # a pipe has no size to ask for
-    except OSError as error:
-        raise TrendcastError(f"Cannot read {path}: {error.strerror}.") from None
-    _refuse_if_large(path, len(content))
-    sheet = _workbook(path, content) if content.startswith(_WORKBOOK_SIGNATURES) else _text(path, content)
-    if not sheet.rows:
-        raise TrendcastError(f"{path.name} is empty.")
-    return sheet
+def spread_sample(rows: Ints) -> Ints:
+    return rows[:: len(rows) // SAMPLE_ROWS + 1]
 
 
-def _decoded(path: Path, content: bytes) -> str:
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
-    if not readings:
-        raise TrendcastError(f"{path.name} is neither text nor a workbook. Save it as CSV, in UTF-8.")
-    # The library ranks by likeness to prose, which a table of numbers can mislead. Valid UTF-8 is no accident.
-    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))
-
-
-def _refuse_if_large(path: Path, size: int) -> None:
-    if size > LIMIT_BYTES:
-        raise TrendcastError(f"{path.name} is over the limit of {LIMIT_BYTES // 10**6} MB, unpacked. Split it.")
-
-
-def _text(path: Path, content: bytes) -> Sheet:
-    text = _decoded(path, content)
-    separator = _separator(text[:500_000])
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    rows, lines, line = [], [], 1
-    try:
-        for row in reader:
-            if "".join(row).strip():
-                rows.append(tuple(row))
-                lines.append(line)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise TrendcastError(f"{path.name}, line {line}: a quotation mark is out of place ({error}).") from None
-    return Sheet(path.name, rows, lines, separator == "," and '"' not in text)
-
-
-def _separator(start: str) -> str:
-    """The first separator that cuts numbers out of about as many lines, to one width, as any does."""
-    lines = [line[:50_000] for line in start.splitlines()[:300]]
-    agreeing = {}
-    for separator in _SEPARATORS:
-        rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
-        widths = Counter(len(row) for row in rows if len(row) > 1 and any(map(looks_like_number, map(str.strip, row))))
-        agreeing[separator] = max(widths.values(), default=0)
-    if not any(agreeing.values()):
-        return next((mark for mark in _SEPARATORS[:-1] if mark in start), ",")
-    return next(mark for mark in _SEPARATORS if 2 * agreeing[mark] >= max(agreeing.values()))
-
-
-def _workbook(path: Path, content: bytes) -> Sheet:
-    """The sheet with the most rows."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        if zipfile.is_zipfile(io.BytesIO(content)):
-            _refuse_if_large(path, sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()))
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
-        sheet = max(sheets, key=lambda sheet: sheet.height)
-    except (CalamineError, zipfile.BadZipFile, ValueError) as error:
-        raise TrendcastError(f"{path.name} is not a workbook that can be read ({error}).") from None
-    if sheet.total_height * sheet.total_width > MOST_CELLS:
-        raise TrendcastError(f"{path.name} spans more than the limit of {MOST_CELLS:,} cells. Split it.")
-    cells = (tuple(map(_cell_text, row)) for row in sheet.to_python(skip_empty_area=False))
-    numbered = [(line, row) for line, row in enumerate(cells, 1) if "".join(row).strip()]
-    return Sheet(path.name, [row for _, row in numbered], [line for line, _ in numbered], bare_commas=False)
-
-
-def _cell_text(value: object) -> str:
-    text = str(value)
-    if not isinstance(value, float):
-        return text
-    # A stored 1.234 is not in doubt, so it is spelled in a way that cannot be thousands.
-    return text + "0" if text[-4:-3] == "." and "e" not in text else text.removesuffix(".0")
+def _packed(cells: list[str]) -> np.ndarray:
+    return np.array([*map(str.strip, cells)], np.dtypes.StringDType())

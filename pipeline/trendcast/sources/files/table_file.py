@@ -8,12 +8,13 @@ import pandas as pd
 
 from trendcast.errors import TrendcastError, listing
 from trendcast.history import to_stamps
+from trendcast.numerics.arrays import Ints
 from trendcast.settings import DateOrder
 from trendcast.sources.files.dates import NOT_A_DATE, is_written_date, parse_dates
-from trendcast.sources.files.layout import spread_sample
 from trendcast.sources.files.marks import NumberReader
 from trendcast.sources.files.numbers import BadCell, is_missing, looks_like_number
-from trendcast.sources.files.sheet import Sheet, read_sheet
+from trendcast.sources.files.opening import read_sheet
+from trendcast.sources.files.sheet import Sheet, spread_sample
 from trendcast.sources.files.vocabulary import is_total
 
 
@@ -24,16 +25,15 @@ class TableFile:
         """The header is the row that names `known_column`."""
         self._sheet, self._order = read_sheet(path), order
         header = _header_row(self._sheet, known_column)
-        self._labels = [label.strip() for label in self._sheet.rows[header]]
-        self._positions = _data_rows(self._sheet, header)
-        if not self._positions:
+        self._labels = self._sheet.row(header)
+        self._rows = _data_rows(self._sheet, header)
+        if not len(self._rows):
             raise TrendcastError(f"{path.name} has too few rows: there are none under its header.")
         width = max(i for i, label in enumerate(self._labels) if label) + 1
-        self._sheet.refuse_overflow(self._positions, width)
-        self._rows = [self._sheet.rows[row] for row in self._positions]
+        self._sheet.refuse_overflow(self._rows, width)
         self._kinds = [_kind(self._sheet.column(i, spread_sample(self._rows))) for i in range(width)]
         dates = {i for i, kind in enumerate(self._kinds) if kind == "date"}
-        self._numbers = NumberReader(self._sheet, self._positions, dates, decimal)
+        self._numbers = NumberReader(self._sheet, self._rows, dates, decimal)
 
     def labels(self, *, usable: bool) -> list[str]:
         """The named columns that hold numbers or dates, or else those that hold neither."""
@@ -56,14 +56,14 @@ class TableFile:
     def _column(self, position: int) -> np.ndarray:
         cells = self._sheet.column(position, self._rows)
         if self._kinds[position] != "date":
-            return self._numbers.read(cells, self._positions)
+            return self._numbers.read(cells, self._rows)
         try:
             days = parse_dates(cells, self._order).days
             for row in np.flatnonzero(days == NOT_A_DATE):
                 if not is_missing(cells[row]):
                     raise BadCell(int(row), f"{cells[row][:40]!r} is not a date.")
         except BadCell as bad:
-            raise self._sheet.error(self._positions[bad.position], str(bad)) from None
+            raise self._sheet.error(self._rows[bad.position], str(bad)) from None
         return np.where(days == NOT_A_DATE, np.datetime64("NaT"), to_stamps(days))
 
 
@@ -72,11 +72,11 @@ def _same(label: str, name: str) -> bool:
 
 
 def _is_value(cell: str) -> bool:
-    return looks_like_number(cell.strip()) or is_written_date(cell.strip())
+    return looks_like_number(cell) or is_written_date(cell)
 
 
 def _header_row(sheet: Sheet, known_column: str) -> int:
-    top = sheet.rows[:100]
+    top = [sheet.row(row) for row in sheet.all_rows[:100]]
     naming = [i for i, row in enumerate(top) if any(_same(cell, known_column) for cell in row)]
     if naming:
         return max(naming, key=lambda i: sum(map(bool, top[i])))  # a title may be the column's name too
@@ -87,20 +87,21 @@ def _header_row(sheet: Sheet, known_column: str) -> int:
     raise TrendcastError(f"{sheet.name} has no column {known_column!r}. Its columns are {listing(labels)}.")
 
 
-def _data_rows(sheet: Sheet, header: int) -> list[int]:
+def _data_rows(sheet: Sheet, header: int) -> Ints:
     """Without a row of units at the top, repeats of the header, and notes and totals at the end."""
-    rows = [row for row in range(header + 1, len(sheet.rows)) if sheet.rows[row] != sheet.rows[header]]
+    labels, rows = sheet.row(header), sheet.all_rows[header + 1 :]
+    named = next(i for i, label in enumerate(labels) if label)
+    alike = rows[np.array(sheet.column(named, rows), dtype=object) == labels[named]]
+    rows = np.setdiff1d(rows, [row for row in alike if sheet.row(row) == labels], assume_unique=True)
 
     def is_words(row: int) -> bool:
-        cells = [cell.strip() for cell in sheet.rows[row]]
-        return not any(map(_is_value, cells)) and not all(map(is_missing, cells))
+        return not any(map(_is_value, sheet.row(row))) and not all(map(is_missing, sheet.row(row)))
 
-    if len(sheet.rows[header]) > 1:
-        while rows and (is_words(rows[-1]) or is_total(sheet.rows[rows[-1]])):
-            rows.pop()
-        if rows and is_words(rows[0]):
-            return rows[1:]
-    return rows
+    if len(labels) == 1:
+        return rows
+    while len(rows) and (is_words(rows[-1]) or is_total(sheet.row(rows[-1]))):
+        rows = rows[:-1]
+    return rows[1:] if len(rows) and is_words(rows[0]) else rows
 
 
 def _kind(sample: list[str]) -> str:

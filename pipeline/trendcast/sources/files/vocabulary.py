@@ -74,5 +74,5 @@ def words_of(label: str) -> list[str]:
     return plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label)).split()
 
 
-def is_total(row: tuple[str, ...]) -> bool:
+def is_total(row: list[str]) -> bool:
     return any(plain(cell) in _TOTAL for cell in row)

@@ -1,0 +1,41 @@
+"""Processes that spread the computing over the cores."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+
+SERIES_PER_WORKER = 16  # fewer do not repay a process's start
+MOST_WORKERS = 8
+
+
+def workers_for(series: int) -> int:
+    return max(min(os.cpu_count() or 1, series // SERIES_PER_WORKER, MOST_WORKERS), 1)
+
+
+@contextmanager
+def process_pool(workers: int) -> Iterator[Executor | None]:
+    """None where this process alone is quicker."""
+    if workers == 1:
+        yield None
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    with ProcessPoolExecutor(workers, get_context("spawn"), initializer=_follow_parent) as pool:
+        yield pool
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive a parent that is killed."""
+    from multiprocessing import parent_process
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
