@@ -19,7 +19,7 @@ LEVELS = np.array([0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975])
 QUANTILES = [f"q{100 * level:g}" for level in LEVELS]
 HORIZONS = np.array([5, 21, 63, 252])
 RECENT = 2520  # observations for the peers whose fit is slow
-FEWEST = 1260
+FEWEST = 1300  # arch bootstraps only with over five times the horizon
 
 
 def _from_statsforecast(name: str, logs: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated, Any
 
-from cyclopts import Parameter
+from cyclopts import App, Parameter
 
 from trendcast.cli.app import build_app, execute
 from trendcast.cli.output import say
@@ -67,8 +67,12 @@ def _parameters(symbols: tuple[str, ...], settings: Settings, dask: str | None) 
     return options | {"symbols": list(symbols) or None, "dask": dask}
 
 
-def main() -> None:
+def full_app() -> App:
     app = build_app()
     app.command(run, sort_key=0)
     app.command(serve, sort_key=1.5)
-    sys.exit(execute(app))
+    return app
+
+
+def main() -> None:
+    sys.exit(execute(full_app()))

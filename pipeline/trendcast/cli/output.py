@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,14 +19,17 @@ def say(message: str) -> None:
     print(_harmless(message), file=sys.stderr, flush=True)
 
 
-def print_table(table: pd.DataFrame) -> None:
-    """As CSV, unless it is going to a terminal that it fits."""
+def print_table(table: pd.DataFrame, essentials: list[str] | None = None) -> None:
+    """As CSV, unless a terminal can show it whole, turned on its side, or cut to its `essentials`."""
     from trendcast.csv_text import csv_chunks
 
     if sys.stdout.isatty() and 0 < len(table) <= MOST_DRAWN_ROWS:
-        for shape in (table, table.set_index(table.columns[0]).T.reset_index(names=table.columns[0])):
-            lines = shape.map(_readable).to_string(index=False).splitlines()
-            if len(lines[0]) <= os.get_terminal_size().columns:
+        text = table.astype(object).map(_readable)
+        drawings = [text.to_string(index=False), text.T.to_string(header=False)]
+        if essentials:
+            drawings.append(text[essentials].to_string(index=False) + "\nRedirect to a file for every column.")
+        for lines in map(str.splitlines, drawings):
+            if max(map(len, lines)) <= shutil.get_terminal_size().columns:
                 print("\n".join(map(_harmless, lines)))
                 return
     sys.stdout.buffer.writelines(csv_chunks(table))
@@ -43,7 +47,7 @@ def show_page(path: Path, *, in_browser: bool) -> None:
 
 def _readable(value: object) -> str:
     if isinstance(value, float):
-        return "" if value != value else f"{value:,.7g}" if abs(value) >= 1 else f"{value:.4g}"
+        return "" if value != value else f"{value:,.7g}" if abs(value) >= 100 else f"{value:.4g}"
     return str(value).removesuffix(" 00:00:00")
 
 

@@ -78,7 +78,11 @@ def backtest(
     from trendcast.backtesting.walk_forward import backtest_rows
 
     models, horizons = _models(symbol, settings)
-    print_table(backtest_rows(models, horizons) if rows else score_table(compare_models(models, horizons)))
+    if rows:
+        print_table(backtest_rows(models, horizons))
+    else:
+        essentials = ["model", "window", "horizon", "periods", "skill", "held80", "held95", "note"]
+        print_table(score_table(compare_models(models, horizons)), essentials)
 
 
 def _history(symbol: str | None, settings: Settings) -> "History":

@@ -32,6 +32,7 @@ class Fit:
     design: Design = field(repr=False)
     trail: Trail = field(repr=False)
     comparison: pd.DataFrame | None = field(default=None, repr=False)  # with the solver `all`
+    compared: list[Fit] = field(default_factory=list, repr=False)  # those of them that converged
 
     def predict(self, frame: pd.DataFrame) -> pd.Series[float]:
         """NaN for a row that lacks a feature."""
@@ -44,8 +45,8 @@ class Fit:
 
 
 def fit_design(design: Design, solver: Solver, controls: Controls) -> Fit:
-    theta, trail = solve(design.loss, solver, controls)
-    intercept, slopes = design.scaler.unscale(theta)
+    trail = solve(design.loss, solver, controls)
+    intercept, slopes = design.scaler.unscale(trail.end)
     moments = design.moments
     bias = intercept + (slopes * moments.mean_x).sum() - moments.mean_y
     error, variance = (moments.mean_squared_error(slopes) + bias**2).item(), moments.var_y.item()
@@ -68,21 +69,21 @@ def fit_design(design: Design, solver: Solver, controls: Controls) -> Fit:
 def compare_solvers(design: Design, controls: Controls) -> Fit:
     """The exact fit, with a row for each solver: its distance is the largest gap in a scaled coefficient."""
     exact = fit_design(design, "normal-equation", controls)
-    rows = []
+    rows, fits = [], []
     for solver in get_args(Solver):
         start = time.perf_counter()
         try:
-            theta, trail = solve(design.loss, solver, controls)
+            fits.append(fit := fit_design(design, solver, controls))
         except TrendcastError as error:
             rows.append({"solver": solver, "note": str(error)})
             continue
         rows.append({
             "solver": solver,
-            "loss": (design.loss.value(theta) * design.scaler.spread_y**2).item(),
-            "evaluations": trail.evaluations,
+            "loss": (design.loss.value(fit.trail.end) * design.scaler.spread_y**2).item(),
+            "evaluations": fit.trail.evaluations,
             "seconds": time.perf_counter() - start,
-            "distance": np.abs(theta - exact.trail.points[0]).max(),
+            "distance": np.abs(fit.trail.end - exact.trail.end).max(),
             "note": "",
         })  # fmt: skip
     columns = ["solver", "loss", "evaluations", "seconds", "distance", "note"]
-    return replace(exact, comparison=pd.DataFrame(rows, columns=columns))
+    return replace(exact, comparison=pd.DataFrame(rows, columns=columns), compared=fits)

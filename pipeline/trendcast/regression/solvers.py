@@ -37,6 +37,7 @@ class Trail:
     points: list[Floats] = field(default_factory=list)
     losses: list[float] = field(default_factory=list)
     evaluations: int = 0
+    end: Floats = field(init=False)  # the answer
 
     def visit(self, theta: Floats, evaluations: int = 1) -> None:
         if len(self.points) * theta.size < MOST_REMEMBERED:
@@ -45,7 +46,7 @@ class Trail:
         self.evaluations += evaluations
 
 
-def solve(loss: Loss, solver: Solver, controls: Controls) -> tuple[Floats, Trail]:
+def solve(loss: Loss, solver: Solver, controls: Controls) -> Trail:
     trail, rng = Trail(loss), np.random.default_rng(controls.seed or 0)
     limits = controls.tolerance or search.TOLERANCE, controls.max_iterations or search.MAX_ITERATIONS
     try:
@@ -72,4 +73,5 @@ def solve(loss: Loss, solver: Solver, controls: Controls) -> tuple[Floats, Trail
             raise TrendcastError(f"The solver must be one of {', '.join(get_args(Solver))} or all, not {solver!r}.")
     except NoConvergence as error:
         raise NoConvergence(f"{error} Raise --max-iterations, or use --solver normal-equation.") from None
-    return theta, trail
+    trail.end = theta
+    return trail

@@ -17,26 +17,29 @@ def write_fit_page(fit: Fit, path: Path) -> Path:
     design = fit.design
     *features, actual = (column[:: fit.rows // MOST_POINTS + 1] for column in design.columns)
     predicted = fit.predict_columns(features)
-    steps = np.unique(np.geomspace(1, len(fit.losses), MOST_POINTS).round().astype(np.int64) - 1)
+    routes = [_route(each) for each in fit.compared or [fit]]
     charts: dict[str, Any] = {
         "target": str(design.target),
         "feature": str(design.features[0]) if len(features) == 1 else None,
         "x": (features[0] if len(features) == 1 else predicted).astype("<f8"),
         "actual": actual.astype("<f8"),
         "predicted": predicted.astype("<f8"),
-        "steps": steps.astype("<i4"),
-        "losses": fit.losses[steps].astype("<f8"),
-        "contours": _contours(fit, steps) if len(features) == 1 else None,
+        "routes": routes,
+        "contours": _contours(fit, routes) if len(features) == 1 else None,
     }
     write_atomically(path, render_html("fit.html", fit=fit, charts=charts, shown=len(actual)))
     return path
 
 
-def _contours(fit: Fit, steps: np.ndarray) -> dict[str, Any]:
-    """The loss round the solver's path, in the scaled units that the solver moves in."""
-    path = np.hstack([fit.trail.points[step] for step in steps if step < len(fit.trail.points)])
-    reach = max(1.2 * np.abs(path - path[:, -1:]).max(), 0.5)
-    intercepts, slopes = path[:, -1:] + np.linspace(-reach, reach, CONTOUR_POINTS)
+def _route(fit: Fit) -> dict[str, Any]:
+    steps = np.unique(np.geomspace(1, len(fit.losses), MOST_POINTS).round().astype(np.int64) - 1)
+    path = np.hstack([fit.trail.points[step][:2] for step in steps if step < len(fit.trail.points)])
+    return {"solver": fit.solver, "steps": steps.astype("<i4"), "losses": fit.losses[steps], "path": list(path)}
+
+
+def _contours(fit: Fit, routes: list[dict[str, Any]]) -> dict[str, Any]:
+    """The loss round the solvers' paths, in the scaled units that they move in."""
+    reach = max(0.5, *(1.2 * np.abs(route["path"] - fit.trail.end).max() for route in routes))
+    intercepts, slopes = fit.trail.end + np.linspace(-reach, reach, CONTOUR_POINTS)
     grid = np.array(np.meshgrid(intercepts, slopes)).reshape(2, -1)
-    losses = (fit.design.loss.value(grid) * fit.design.scaler.spread_y**2).reshape(CONTOUR_POINTS, -1)
-    return {"x": intercepts, "y": slopes, "z": list(losses), "path": list(path)}
+    return {"x": intercepts, "y": slopes, "z": list(fit.design.loss.value(grid).reshape(CONTOUR_POINTS, -1))}

@@ -18,17 +18,29 @@ function drawResiduals() {
   return draw("residuals", [dots(data.x, residuals)], titled(across), titled("residual", { zeroline: true, zerolinecolor: colour("orange") }));
 }
 
-const route = (x, y) => ({ ...dots(x, y), mode: "lines+markers", line: { color: colour("blue"), width: 1.5 } });
+const ROUTE_STYLES = [["blue", "circle"], ["ink", "x"], ["orange", "diamond"], ["soft", "square"]];
 
-const drawLosses = () => draw("losses", [route(data.steps, data.losses)], titled("iteration"), titled("loss", { type: "log" }));
+function drawRoutes(id, beneath, coordinates, xaxis, yaxis) {
+  const routes = data.routes.map((route, k) => {
+    const [tint, symbol] = ROUTE_STYLES[k];
+    return {
+      ...dots(...coordinates(route)), name: route.solver, mode: "lines+markers",
+      marker: { color: colour(tint), symbol, size: 5 }, line: { color: colour(tint, 0.6), width: 1 },
+    };
+  });
+  const legend = { orientation: "h", y: 1, yanchor: "bottom" };
+  return plot(id, [...beneath, ...routes], { hovermode: "closest", showlegend: routes.length > 1, legend, xaxis, yaxis });
+}
+
+const drawLosses = () =>
+  drawRoutes("losses", [], (route) => [route.steps, route.losses], titled("iteration"), titled("loss", { type: "log" }));
 
 function drawContours() {
-  const { x, y, z, path } = data.contours;
   const contours = {
-    type: "contour", x, y, z, showscale: false, hoverinfo: "skip",
-    contours: { coloring: "none" }, line: { color: colour("orange", 0.6) },
+    ...data.contours, type: "contour", showscale: false, showlegend: false, hoverinfo: "skip",
+    contours: { coloring: "none" }, line: { color: colour("soft", 0.4) },
   };
-  return draw("contours", [contours, route(...path)], titled("intercept, scaled"), titled("slope, scaled"));
+  return drawRoutes("contours", [contours], (route) => route.path, titled("intercept, scaled"), titled("slope, scaled"));
 }
 
 startCharts({ fit: drawFit, residuals: drawResiduals, losses: drawLosses, contours: drawContours });
