@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import trustme
 
-MARKETS = {"^AXJO": ("Australia/Sydney", "ASX", "AUD", 10)}
+MARKETS = {"ODD": ("Europe/Athens", "???", "EUR", 10), "^AXJO": ("Australia/Sydney", "ASX", "AUD", 10)}
 NEW_YORK = "America/New_York", "SNP", "USD", 9.5
 FAULTS = {
     "rate limit": (429, "Too Many Requests"),

@@ -18,6 +18,7 @@ from trendcast.errors import LateClose, TrendcastError
 from trendcast.settings import DecimalMark, ModelName, Scale, Scaling, Settings
 from trendcast.sources.loading import Loader
 from trendcast_flows.artifact import summary_markdown
+from trendcast_flows.connection import exit_with_server
 from trendcast_flows.tasks import fetch, task_workers
 
 LATE_CLOSE_WAITS_SECONDS = (120, 300, 600, 900)
@@ -74,6 +75,7 @@ def trend_forecast(
         dask: The address of a Dask scheduler whose workers share the data and report folders.
     """
     given = locals()
+    exit_with_server()
     settings = Settings(**{field.name: given[field.name] for field in fields(Settings)})
     # Workers may have another working directory.
     settings = replace(settings, data_dir=settings.data_dir.resolve(), reports_dir=settings.reports_dir.resolve())

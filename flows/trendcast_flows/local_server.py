@@ -13,6 +13,7 @@ from prefect.context import SettingsContext, get_settings_context
 from prefect.settings import Settings
 
 from trendcast.errors import TrendcastError
+from trendcast_flows.connection import SERVER_PROCESS
 
 HOST = "127.0.0.1"  # the server has no authentication
 STOP_SECONDS = 15
@@ -30,6 +31,7 @@ def local_server(port: int) -> Iterator[None]:
         ) from None
     port = listener.getsockname()[1]
     os.environ["PREFECT_API_URL"] = f"http://{HOST}:{port}/api"
+    os.environ[SERVER_PROCESS] = str(os.getpid())
     # By default any web page in the user's browser could read the server's secrets and start runs.
     os.environ.setdefault("PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS", f"http://{HOST}:{port},http://localhost:{port}")
     with listener, SettingsContext(profile=get_settings_context().profile, settings=Settings()):

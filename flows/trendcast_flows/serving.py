@@ -61,9 +61,10 @@ def _register(
     killed = recovery.crash_abandoned(client, identity)
     if killed and notify:
         send_now(notify, f"trendcast was killed during {listing(run.name for run in killed)}, and has restarted.")
-    if recovery.cancel_missed(client, identity) or any(run.auto_scheduled for run in killed):
-        say("Scheduled runs were missed, so one run now catches up.")
-        client.create_flow_run_from_deployment(identity, parameters=SCHEDULED, name="catch-up")
+    recovery.cancel_missed(client, identity)
+    if recovery.is_behind(client, identity):
+        say("A scheduled run was missed, so one run now catches up.")
+        client.create_flow_run_from_deployment(identity, parameters=SCHEDULED, name=recovery.CATCH_UP)
 
 
 def _next_run(cron: str, timezone: str) -> datetime:

@@ -62,9 +62,14 @@ def _task_runner(series: int, dask: str | None) -> TaskRunner[Any]:
     if dask is None:
         return ThreadPoolTaskRunner(3 * workers_for(series))  # a render holds a thread while it waits
     try:
+        from distributed import Client
         from prefect_dask.task_runners import DaskTaskRunner
     except ImportError:
         raise TrendcastError("Dask is not installed. Run: pip install 'trendcast[dask]'") from None
+    try:
+        Client(dask, timeout=10, set_as_default=False).close()  # type: ignore[no-untyped-call]
+    except (OSError, ValueError):
+        raise TrendcastError(f"No Dask scheduler answers at {dask}. Its address is like tcp://host:8786.") from None
     return DaskTaskRunner(address=dask)
 
 

@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 
 from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Flags, Floats, Ints
+from trendcast.numerics.spacing import usual_spacing
 
+IN_MEMORY = "a Series"  # the location of prices that a program passed, and may have changed
 EPOCH = date(1970, 1, 1)
 LONGEST_DAILY_SPACING = 3  # in days: between trading days it averages 1.45
 
@@ -30,6 +32,7 @@ class Source:
     currency: str = ""
     exchange: str = ""  # Yahoo's code
     stale: bool = False
+    as_of: str = ""  # the date of a replay
     money_of: str = ""  # the month whose money real prices are in; empty for nominal prices
     notes: tuple[str, ...] = ()
 
@@ -66,11 +69,12 @@ class History:
         if not isinstance(series, pd.Series):
             raise TrendcastError(f"Expected a pandas Series of prices by date, not a {type(series).__name__}.")
         name = "Prices" if series.name is None else str(series.name)
-        source = Source(name, "series", credit="a pandas Series")
+        source = Source(name, "series", location=IN_MEMORY, credit="a pandas Series")
         if known := series.attrs.get("trendcast"):  # left by `to_series`
             source = Source(**known)
+            source = replace(source, name=source.name if name == "close" else name, location=IN_MEMORY)
             if source.kind != "sample":
-                source = replace(source, kind="series", name=source.name if name == "close" else name, notes=())
+                source = replace(source, kind="series", notes=())
         try:
             closes = np.asarray(series.to_numpy(float, na_value=np.nan), np.float64)
         except (TypeError, ValueError) as error:
@@ -95,10 +99,7 @@ class History:
 
     @cached_property
     def spacing_days(self) -> Floats:
-        """At each observation, the mean gap over the year up to it (or over its last three gaps)."""
-        last = np.arange(len(self))
-        first = np.minimum(np.searchsorted(self.days, self.days - 366), last - 3).clip(0)
-        return np.asarray(np.maximum((self.days - self.days[first]) / np.maximum(last - first, 1), 1.0))
+        return usual_spacing(self.days)
 
     @property
     def is_daily(self) -> bool:
@@ -114,7 +115,8 @@ class History:
                 f"{self.source.name} runs from {self.date_at(0)} to {self.date_at(-1)}, "
                 "so --start and --as-of leave no prices."
             )
-        return self.keep(rows)
+        replay = replace(self.source, as_of=str(end or self.source.as_of))
+        return History(self.days[rows], self.closes[rows], replay)
 
     def noting(self, *notes: str) -> History:
         return replace(self, source=replace(self.source, notes=(*self.source.notes, *notes)))

@@ -35,7 +35,7 @@ class Settings:
         sample: Use the bundled S&P 500 closes of 1990 to 2022.
         offline: Never download.
         refresh: Download although the cache is current.
-        require_fresh: Fail if the prices lack the last finished trading day.
+        require_fresh: Fail on stale prices: Yahoo's without the last finished trading day, or an overdue file.
         start: Ignore prices before this date (YYYY-MM-DD).
         as_of: Ignore prices after this date (YYYY-MM-DD), to replay a past day.
         cpi: Deflate the prices by the monthly price index in this file.

@@ -44,6 +44,12 @@ class Span:
         return self.unit not in ("", "all")
 
     @property
+    def canonical(self) -> str:
+        """The same for `12m` and `1Y`."""
+        unit, factor = {"y": ("m", 12), "w": ("d", 7)}.get(self.unit, (self.unit, 1))
+        return f"{self.size * factor}{unit}"
+
+    @property
     def in_words(self) -> str:
         if self.unit == "all":
             return "whole history"
@@ -60,6 +66,9 @@ class Span:
         days_in = np.diff(np.searchsorted(days, starts))
         moved = days + (new_starts - starts)[:-1].repeat(days_in)
         return np.minimum(moved, (new_starts[1:] - 1).repeat(days_in))
+
+
+WHOLE_HISTORY = Span("all", 0, "all")
 
 
 def _first_days(months: Ints) -> Ints:

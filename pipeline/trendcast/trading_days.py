@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trendcast.numerics.arrays import Ints
+from trendcast.numerics.spacing import LONGEST_HOLIDAY
 
 # Closing auctions and delayed feeds keep moving the last price for some minutes after the bell.
 SETTLING_TIME = timedelta(minutes=30)
@@ -16,13 +17,14 @@ YEARS_OF_HOLIDAYS = 11  # past the longest usual horizon
 
 _YAHOO_CODES = {
     "XNYS": "SNP DJI NIM NYQ NYS NMS NGM NCM NAS ASE PCX BTS WCB CXI CBO OPI PNK",
-    "XLON": "FGI LSE IOB", "XFRA": "GER FRA", "XPAR": "PAR", "XAMS": "AMS", "XBRU": "BRU",
-    "XLIS": "LIS", "XMAD": "MCE", "XMIL": "MIL", "XSWX": "EBS", "XWBO": "VIE", "XDUB": "ISE",
+    "XLON": "FGI LSE IOB", "XFRA": "GER FRA STU MUN", "XPAR": "PAR", "XAMS": "AMS", "XBRU": "BRU",
+    "XLIS": "LIS", "XMAD": "MCE", "XMIL": "MIL", "XSWX": "EBS ZRH", "XWBO": "VIE", "XDUB": "ISE",
     "XSTO": "STO", "XCSE": "CPH", "XHEL": "HEL", "XOSL": "OSL", "XWAR": "WSE", "XIST": "IST",
     "XTKS": "OSA JPX", "XHKG": "HKG", "XSHG": "SHH SHZ", "XKRX": "KSC KOE", "XTAI": "TAI TWO",
     "XSES": "SES", "XBOM": "BSE NSI", "XIDX": "JKT", "XKLS": "KLS", "XBKK": "SET", "XASX": "ASX",
     "XNZE": "NZE", "XTSE": "TOR TSI VAN", "BVMF": "SAO", "XMEX": "MEX", "XBUE": "BUE",
-    "XJSE": "JNB", "XTAE": "TLV", "XSAU": "SAU", "24/7": "CCC",
+    "XJSE": "JNB", "XTAE": "TLV", "XSAU": "SAU", "ASEX": "ATH", "XSGO": "SGO", "XPRA": "PRA",
+    "XBUD": "BUD", "XBOG": "BVC", "XPHS": "PHS", "XMOS": "MCX", "XKAR": "KAR", "24/7": "CCC",
 }  # fmt: skip
 _CALENDAR_NAMES = {code: name for name, codes in _YAHOO_CODES.items() for code in codes.split()}
 
@@ -36,15 +38,31 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-def last_finished(exchange: str) -> Session:
-    """The latest trading day whose close is final. An unknown exchange is taken to trade on weekdays."""
+def last_finished(exchange: str, by: date | None = None) -> Session:
+    """The latest trading day, up to `by`, whose close is final.
+
+    An unknown exchange is taken to trade on weekdays, and to have closed by midnight in UTC.
+    """
     moment = now()
-    calendar = _calendar(exchange, moment.year - 1, moment.year)
+    by = min(by or date.max, moment.date() + timedelta(1))
+    calendar = _calendar(exchange, by.year - 1, by.year)
     if calendar is not None:
-        settled = calendar.closes[calendar.closes + SETTLING_TIME <= moment]
+        closes = calendar.closes[: str(by)]
+        settled = closes[closes + SETTLING_TIME <= moment]
         return Session(settled.index[-1].date(), settled.iloc[-1].to_pydatetime() + SETTLING_TIME)
-    day = date.fromisoformat(str(np.busday_offset(moment.date(), -1, roll="forward")))
-    return Session(day, datetime(day.year, day.month, day.day, tzinfo=UTC) + timedelta(days=1))
+    day = _weekday_by(min(by, moment.date() - timedelta(1)))
+    return Session(day, datetime(day.year, day.month, day.day, tzinfo=UTC) + timedelta(1))
+
+
+def last_possible(exchange: str, by: date | None = None) -> date:
+    """The latest day whose close may be final. An unknown exchange may have closed today already."""
+    today = min(by or date.max, now().date())
+    known = _calendar(exchange, today.year - 1, today.year) is not None
+    return last_finished(exchange, by).day if known else _weekday_by(today)
+
+
+def _weekday_by(day: date) -> date:
+    return day - timedelta(max(day.weekday() - 4, 0))
 
 
 def days_after(past: Ints, exchange: str, years: int) -> tuple[Ints, int]:
@@ -61,7 +79,8 @@ def days_after(past: Ints, exchange: str, years: int) -> tuple[Ints, int]:
 def _like_the_past(past: Ints, candidates: Ints) -> Ints:
     """Days on a weekday that traded lately, and not on a date, such as 1 January, that never does."""
     traded = np.isin(candidates % 7, past[-30:] % 7)
-    recent = past[past > past[-1] - 3653]
+    holes = past[1:][np.diff(past) > LONGEST_HOLIDAY]
+    recent = past[past >= holes.max(initial=past[-1] - 3653)]
     passed = np.arange(recent[0], recent[-1])
     chances = np.bincount(_date_in_year(passed[np.isin(passed % 7, past[-30:] % 7)]), minlength=12 * 31)
     holidays = np.setdiff1d(np.flatnonzero(chances >= 3), _date_in_year(recent))

@@ -32,7 +32,7 @@ def test_rows_are_added_once_and_never_rewritten(run_on, cli):
     first = LEDGER.read_bytes()
     printed = cli("forecast", "SPY").table
     pd.testing.assert_frame_equal(pd.read_csv(LEDGER)[printed.columns], printed)
-    run_on("2024-05-01", "--refresh", "--horizons", "1M,1y")
+    run_on("2024-05-01", "--refresh", "--horizons", "1M,12m")
     assert LEDGER.read_bytes() == first
     run_on("2024-05-02")
     assert LEDGER.read_bytes().startswith(first)
@@ -74,3 +74,10 @@ def test_an_unreadable_ledger_is_named_and_left_alone(run_on, cli):
     LEDGER.write_bytes(damaged := LEDGER.read_bytes()[:-90])
     assert "spy.csv cannot be read" in cli("report", "SPY").refusal
     assert LEDGER.read_bytes() == damaged
+
+
+def test_a_corrected_close_is_not_taken_for_a_split(run_on):
+    run_on("2024-05-01")
+    run_on("2024-05-02", closes=CLOSES.mask(CLOSES.index == "2024-05-02", CLOSES * 0.9))
+    matured = run_on("2024-06-14")["live_forecasts"]
+    assert [row["actual"] for row in matured] == pytest.approx([CLOSES["2024-06-03"]] * 2)

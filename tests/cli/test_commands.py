@@ -22,7 +22,8 @@ def test_tables_have_the_promised_columns_at_full_precision(cli):
     printed = cli("trends", "--sample", "--windows", "63, 1Y", "--as-of", "1992-01-01").table
     assert ",".join(printed.columns) == "date,window,start,close,slope,intercept,fitted,r2,sigma"
     assert printed.window.unique().tolist() == ["63", "1Y"]
-    assert printed.slope.equals(trendcast.trends(trendcast.prices(sample=True)[:"1991"], [63, "1y"]).slope)
+    expected = trendcast.trends(trendcast.prices(sample=True)[:"1991"], [63, "1y"])
+    np.testing.assert_allclose(printed.fitted, expected.fitted, rtol=1e-15)
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from prefect.settings import get_current_settings
 from prefect.testing.utilities import prefect_test_harness
 
 from made_up import walk
+from trendcast import TrendcastError
 from trendcast.settings import Settings
 from trendcast_flows import flow, tasks
 from trendcast_flows.cli import DAILY_CRON, DAILY_ZONE
@@ -72,7 +73,9 @@ def test_a_failed_symbol_fails_the_run_by_name_after_the_others(yahoo):
     assert "Traceback" not in done.stderr
 
 
-def test_a_missing_server_is_named():
+def test_a_missing_server_or_cluster_is_named():
+    with pytest.raises(TrendcastError, match="No Dask scheduler"):
+        trend_forecast(sample=True, dask="nonsense://127.0.0.1:1")
     done = command("trendcast_flows", "run", "--sample", PREFECT_API_URL=os.environ["http_proxy"] + "/api")
     assert "No Prefect server answers" in done.stderr
 

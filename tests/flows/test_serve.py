@@ -30,6 +30,12 @@ def eventually(condition, seconds=120):
     return result
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 class Served:
     def __init__(self, process, port):
         self.process, self.port, self.api = process, port, f"http://127.0.0.1:{port}/api"
@@ -117,7 +123,10 @@ def test_the_schedule_fires_and_a_start_after_a_kill_catches_up_once(current):
         Path("data/prices/spy.csv").write_bytes(b"date,close\n" + b"".join(cached[1:500]))
         eventually(current.waiting.is_set)
         assert served.runs("RUNNING")
-        os.killpg(served.process.pid, signal.SIGKILL)
+        children = psutil.Process(served.process.pid).children(recursive=True)
+        served.process.kill()
+        served.process.wait()
+        eventually(lambda: not any(map(is_alive, children)), seconds=20)
     current.paused.clear()
     ledger = Path("data/forecasts/spy.csv").read_bytes()
 
@@ -132,6 +141,18 @@ def test_the_schedule_fires_and_a_start_after_a_kill_catches_up_once(current):
     assert Path("data/forecasts/spy.csv").read_bytes().startswith(ledger)
     assert Path("data/prices/spy.csv").read_bytes().startswith(b"".join(cached))
     assert Path("reports/spy.html").read_bytes().endswith(b"</html>")
+
+
+def test_a_scheduled_run_that_a_stop_cut_short_is_made_up_at_the_next_start(current):
+    current.paused.set()
+    with serving("SPY", "--cron", "* * * * * */5") as served:
+        eventually(current.waiting.is_set)
+        served.stop(signal.SIGTERM)
+    current.paused.clear()
+    with serving("SPY", "--cron", "0 0 29 2 *") as served:
+        assert [run["name"] for run in eventually(lambda: served.runs("COMPLETED"))] == ["catch-up"]
+    with serving("SPY", "--cron", "0 0 29 2 *"):
+        assert "catches up" not in Path("serve.log").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

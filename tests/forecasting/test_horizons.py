@@ -64,3 +64,20 @@ def test_on_monthly_data_the_dates_so_far_foretell_how_many_steps_a_month_is(fre
     origins, month = np.arange(24, 190), Span.parse("1m", "horizon")
     actual = target_positions(history, origins, month) - origins
     assert Reach.of_horizon(history, origins, month).steps.tolist() == actual.tolist()
+
+
+@pytest.mark.parametrize(
+    "before",
+    [walk(end="2023-06-14"), walk(60, end="2024-05-01", freq="MS"), walk(end="2024-05-10", freq="W-FRI")],
+    ids=["hole", "monthly", "weekly"],
+)
+def test_a_hole_or_a_new_frequency_does_not_stretch_a_count_horizon(cli, clock, before):
+    closes = pd.concat([before, walk(21)])
+    history = History.from_series(closes)
+    assert Reach.of_horizon(history, np.array([len(closes) - 1]), Span.parse(252, "horizon")).years[0] == pytest.approx(
+        1, abs=0.3
+    )
+    assert target(closes, "1m")[0] == "2024-07-15"
+    closes.to_csv("prices.csv")
+    clock("2024-06-20T22:00Z")
+    assert "end on 2024-06-14" in cli("prices", "--csv", "prices.csv", "--require-fresh").refusal

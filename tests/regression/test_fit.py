@@ -107,3 +107,28 @@ def test_all_solvers_side_by_side_with_a_page(cli, visit):
     assert page.locator(".js-plotly-plot").count() == 4
     assert page.text_content("#fit .xtitle") == name
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+@pytest.mark.parametrize(
+    ("text", "slope", "rows"),
+    [
+        ("kind,x,y\naverage,1,2\npoor,2,4\naverage,3,6\n", 2, 3),
+        ("n,x,y\nA,1,2\nB,2,4\nC,3,6\nMean,2,9\nGrand Total,6,99\n\n,6,77\nSource: ONS,2024\n", 2, 3),
+        ("Unnamed: 0,street,x,y\n0,12 Oak St,1%,2\n1,3 Elm Rd,2%,4\n2,7 Bay Ave,4%,8\n", 2, 3),
+        ("t,y\n1/13/2024 6:00 AM,1\n1/13/2024 6:00 PM,2\n1/14/2024 12:00 PM,3.5\n", 2, 3),
+        ("t,y\n15-Jan-24,0\n15-Jan-25,366\n15-Jan-26,731\n", 1, 3),
+    ],
+)
+def test_summaries_labels_and_clocks(cli, clock, text, slope, rows):
+    clock("2024-06-14T22:00Z")
+    Path("table.csv").write_bytes(text.encode())
+    done = cli("fit", "table.csv", "--target", "y")
+    assert done.table.coefficient.tolist()[1:] == pytest.approx([slope])
+    assert f"on {rows} rows" in done.err
+
+
+@pytest.mark.parametrize(("new", "expected"), [("1.500", 2), ("2500,0", 3)])
+def test_rows_to_predict_are_read_as_the_table_was(cli, new, expected):
+    Path("table.csv").write_bytes(b"x;y\n1.000;1,5\n2.000;2,5\n3.000;3,5\n")
+    Path("new.csv").write_bytes(f"x\n{new}\n".encode())
+    assert cli("fit", "table.csv", "--target", "y", "--predict", "new.csv").table.iloc[0, 1] == pytest.approx(expected)

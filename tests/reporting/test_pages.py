@@ -71,3 +71,20 @@ def test_a_run_on_a_holiday_touches_no_file(cli, yahoo, clock):
 )
 def test_numbers_are_rounded_as_a_person_would(written, expected):
     assert written == expected
+
+
+def test_a_replayed_or_altered_series_does_not_replace_the_page():
+    sample = trendcast.prices(sample=True)
+    versions = sample, trendcast.prices(sample=True, as_of="2009-03-09"), 1 / sample, sample["2015":]
+    pages = [trendcast.report(each) for each in versions]
+    assert len(set(pages)) == 4
+    assert "<b>Replay.</b>" in pages[1].read_text("utf-8")
+    assert pages[1].name not in listed()
+
+
+def test_the_headline_trend_is_the_whole_historys_and_says_its_unit():
+    dates = walk().index
+    straight = walk() * 0 + 100 + 25 * (dates - dates[0]).days / 365.25
+    page = trendcast.report(straight, windows="3m", scale="linear").read_text("utf-8")
+    assert "Since February 2022" in page
+    assert "25.0 points a year" in page

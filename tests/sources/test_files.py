@@ -31,6 +31,7 @@ DATES = [
     *map(lambda spelling: lambda day: day.strftime(spelling), [
         "%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d.%m.%Y", "%d/%m/%y", "%m/%d/%y", "%y-%m-%d", "%d-%b-%y", "%b %d, %Y",
         "%A, %d %B %Y", "%m/%d/%Y 4:00 PM", "%Y-%m-%dT00:00:00+11:00", "%Y-%m-%d 23:00:00-05:00", "%Y. %m. %d.",
+        "%A, %B %d, %Y", "%d%b%Y", "%d/%m/%Y 16.00.00", "%Y/%m/%d(月)", "%y%m%d", "%d%m%Y", "'%Y-%m-%d",
     ]),
     lambda day: f"{day.year}年{day.month}月{day.day}日",
     lambda day: str((day - pd.Timestamp("1899-12-30")).days),
@@ -92,6 +93,36 @@ def test_a_file_reads_the_same_however_it_was_saved(date, number, separator, enc
         ("Fonds;Datum;Kurs", "Eins;{d:%d.%m.%Y};{half}\nZwei;{d:%d.%m.%Y};{p}", "zwei"),
         ("code,date,close", "7203,{d:%Y-%m-%d},{p}\n6758,{d:%Y-%m-%d},{half}", "7203"),
         ("date,close,name", "{d:%Y-%m-%d},{p},A|B; C", None),
+        ("Date,BAS.DE,SAP.DE", "{d:%Y-%m-%d},{p},{half}", "BAS.DE"),
+        ("Date,HD,LOW", "{d:%Y-%m-%d},{half},{p}", "LOW"),
+        ("Date,Open,High,Low,Price", "{d:%Y-%m-%d},1,2,{low},{p}", "LOW"),
+        ("Date,Growth,Value", "{d:%Y-%m-%d},{p},{half}", "Growth"),
+        ("Date,World High Dividend,World Small Cap,World", "{d:%Y-%m-%d},1,{p},{half}", "World Small Cap"),
+        ("Date,Gold Price,Silver Close", "{d:%Y-%m-%d},{p},{half}", "Gold"),
+        ("Field,Last Price,\nDate,SPX,NDX", "{d:%Y-%m-%d},{half},{p}", "NDX"),
+        ("Index Level :,Price\nCurrency :,USD\n\nDate,WORLD,EM", "{d:%Y-%m-%d},{half},{p}", "EM"),
+        (
+            ",SPX Index,NDX Index\n,Last Price,Last Price\nDates,PX_LAST,PX_LAST",
+            "{d:%Y-%m-%d},#N/A N/A,{p}",
+            "NDX Index",
+        ),
+        ("Price,Close,,Low,\nTicker,A,B,A,B\nDate,,,,", "{d:%Y-%m-%d},{half},{p},1,{low}", "B"),
+        ("Date,Open,High,Low,LTP,Volume,Value", "{d:%Y-%m-%d},1,2,{low},{p},5,9", None),
+        ("Date,Last Traded Price,Average Price", "{d:%Y-%m-%d},{p},{half}", None),
+        (
+            ";KEY;KEY_FLAGS\nEinheit;USD\nKategorie;X\nQuelle;Y\nStand vom;31.01.2024 15:58:03 Uhr",
+            "{d:%Y-%m-%d};{p};ok",
+            None,
+        ),
+        ("v,o,c,h,l,t", "5,1,{p},2,{low},{d:%Y-%m-%d}", None),
+        ("Date,Total Returns Index", "{d:%Y-%m-%d},{p}", None),
+        ("Date,series,close", "{d:%Y-%m-%d},EQ,{p}", "RELIANCE"),
+        (
+            "Date,Close Close price adjusted for splits.,Adj Close Adjusted close price adjusted for dividends.",
+            "{d:%Y-%m-%d},{p},{half}",
+            None,
+        ),
+        ("PERMNO,date,PRC", "10001,{d:%Y-%m-%d},{half}\n10002,{d:%Y-%m-%d},{p}", "10002"),
         ("date close", "{d:%Y-%m-%d}   {p}", None),
         ("date,close", "{d:%Y-%m-%d},{p}\n{d:%Y-%m-%d},{p}", None),
     ],
@@ -102,7 +133,18 @@ def test_vendors_layouts(header, template, symbol):
 
 @pytest.mark.parametrize(
     ("encoding", "header", "sign"),
-    [("cp1252", "Fecha;Último;Máximo", "£"), ("cp1251", "Дата;Цена;Объем", ""), ("cp932", "日付;終値;出来高", "")],
+    [
+        ("cp1252", "Fecha;Último;Máximo", "£"),
+        ("cp1251", "Дата;Цена;Объем", ""),
+        ("cp932", "日付;終値;出来高", ""),
+        ("cp1252", "Date;Close;Volume", "€"),
+        ("cp1252", "Date;Close;Volume", "£"),
+        ("cp1250", "Data;Zamknięcie;Najwyższy", ""),
+        ("cp1254", "Tarih;Kapanış;Açılış", ""),
+        ("gbk", "日期;收盘;最高", ""),
+        ("cp950", "日期;收盤價;最高價", ""),
+        ("cp949", "날짜;종가;시가", ""),
+    ],
 )
 def test_windows_encodings(encoding, header, sign):
     assert_same(read(header + "\n" + lines("{d:%Y-%m-%d};" + sign + "{p};5"), encoding=encoding))
@@ -122,10 +164,27 @@ def test_two_digit_years_unwind_over_more_than_a_century(direction):
     assert_same(read("date,close\n" + lines("{d:%m/%d/%y},{p}", closes.iloc[::direction])), closes)
 
 
-@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%m/%d/%Y", "%Y-%m", "%b %Y", "%b-%y"])
+@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%m/%d/%Y", "%Y-%m", "%b %Y", "%b-%y", "%Y%m", "%Y.%m"])
 def test_first_days_of_months_are_not_read_as_days_of_january(spelling):
     closes = walk(40, freq="MS").round(2)
     assert_same(read("date,close\n" + lines("{d:" + spelling + "},{p}", closes)), closes)
+
+
+@pytest.mark.parametrize(
+    ("freq", "zone"), [("MS", "Europe/Berlin"), ("W-FRI", "Asia/Tokyo"), ("BME", "America/New_York")]
+)
+def test_unix_times_at_local_midnight_keep_their_dates_in_sparse_files(freq, zone):
+    closes = walk(40, freq=freq).round(2)
+    stamps = closes.index.tz_localize(zone).as_unit("ms").asi8 * ([1] * 20 + [1000] * 20)  # the unit may change
+    assert_same(read(closes.set_axis(pd.Index(stamps, name="time")).to_csv()), closes)
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "cause"), [("Date,AAA,BBB", "5,", "is empty"), ("Date,A.Open,A.Close", "5,6", "holds A")]
+)
+def test_a_symbol_is_never_given_another_series_prices(header, row, cause):
+    with pytest.raises(trendcast.TrendcastError, match=cause):
+        read(f"{header}\n2024-01-30,{row}\n", "BBB")
 
 
 def test_what_the_data_cannot_settle_needs_an_option():
@@ -136,6 +195,12 @@ def test_what_the_data_cannot_settle_needs_an_option():
         read(text, day_first=True)
     assert read(text, day_first=True, decimal=",").to_dict()[pd.Timestamp("2024-03-01")] == 1240
     assert read(text, month_first=True, decimal=".").to_dict()[pd.Timestamp("2024-01-03")] == 1.24
+
+
+@pytest.mark.parametrize("level", [1.19, 10.2, 17.6])
+def test_prices_with_four_decimals_are_not_months(level):
+    closes = (level + CLOSES / 1e5).round(4)
+    assert_same(read("date,close\n" + lines("{d:%Y-%m-%d},{p:.4f}", closes)), closes)
 
 
 def test_a_number_in_another_column_settles_the_decimal_mark():
@@ -157,6 +222,14 @@ def test_rows_with_no_price_are_skipped_and_counted(cli):
         ("date,open,high\n2024-01-02,5,6\n", "no close column"),
         ("2024-01-02,5,6\n2024-01-03,5,6\n", "no header"),
         ("name,close\nAnn,5000\nBob,6000\n", "no column of dates"),
+        ("Date,Index Level,Market Value\n2024-01-02,5,6\n", "2 series"),
+        ("Date,SPX,Date,NKY\n2024-01-02,5,2024-01-04,6\n2024-01-03,5,2024-01-05,6\n", "different date columns"),
+        ("Date Adj Close Volume\n2024-01-30 4924.97 500\n", "line 2: there are fewer values"),
+        ("Date,Close,Volume\n2024-01-30,4924.97,5\n2024-01-31,48", "line 3: the file is cut off"),
+        (",Close\n3000,104.5\n3001,105.5\n3002,106.5\n", "no column of dates"),
+        ("date,close\n2023-12-15,5\n1023-12-18,6\n", "line 3: 1023-12-18 is over a century"),
+        ("date,close\n2023-12-15,5\n0001-01-01,6\n", "line 3"),
+        ("date,close\n2023-11-01,5\n2023-12-01,5\n13/01/2023,6\n", "swapped by a spreadsheet"),
         ("date,A,B\n2024-01-02,5,6\n", "2 series: A, B"),
         ("date,close,close\n2024-01-02,5,6\n", "several columns named 'close'"),
         (

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import exchange_calendars
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import trendcast
 from loopback import FAULTS
 from made_up import walk
+from trendcast import trading_days
 from trendcast.errors import LateClose
 
 CLOSES = walk()  # to Friday 2024-06-14
@@ -96,7 +98,7 @@ def test_after_a_split_the_days_that_only_the_cache_has_are_rescaled(yahoo):
     assert_closes(CLOSES / 4, refresh=True)
 
 
-@pytest.mark.parametrize("rebased_rows", [110, 400])
+@pytest.mark.parametrize("rebased_rows", [110, 400, 590])
 def test_a_history_on_two_bases_is_set_aside_not_spliced(yahoo, rebased_rows):
     trendcast.prices("SPY")
     before = CACHE.read_bytes()
@@ -105,9 +107,17 @@ def test_a_history_on_two_bases_is_set_aside_not_spliced(yahoo, rebased_rows):
     assert Path(f"{CACHE}.superseded-1").read_bytes() == before
 
 
-def test_a_scrap_of_a_reply_does_not_displace_the_cache(yahoo):
+def test_a_negative_close_is_left_out_with_a_note(yahoo, cli):
+    yahoo.closes["SPY"] = CLOSES.mask(CLOSES.index == "2024-04-19", -37.63)
+    done = cli("prices", "SPY")
+    assert len(done.table) == len(CLOSES) - 1
+    assert "negative, and left out, on 2024-04-19" in done.err
+
+
+@pytest.mark.parametrize("days", [1, 30])
+def test_a_scrap_of_a_reply_does_not_displace_the_cache(yahoo, days):
     trendcast.prices("SPY")
-    yahoo.closes["SPY"] = CLOSES.iloc[-1:] * 1.01
+    yahoo.closes["SPY"] = CLOSES.iloc[-days:] * np.linspace(1.01, 2, days)
     assert_closes(CLOSES, refresh=True)
 
 
@@ -147,3 +157,20 @@ def test_the_sample_stands_in_only_on_a_bare_first_run(yahoo, cli):
     assert not Path("data").exists()
     for arguments in (["report", "^GSPC"], ["report", "--require-fresh"], ["prices"]):
         assert "No prices for ^GSPC" in cli(*arguments).refusal
+
+
+def test_an_exchange_without_a_calendar_is_asked_for_each_days_close(yahoo, clock):
+    for day in ("2024-06-11", "2024-06-12", "2024-06-13"):
+        clock(f"{day}T22:00Z")
+        yahoo.closes["ODD"] = CLOSES[:day]
+        assert_closes(CLOSES[:day], "ODD", require_fresh=True)
+
+
+def test_a_replay_of_a_weekend_needs_only_fridays_close(clock):
+    trendcast.prices("SPY")
+    clock("2024-08-01T22:00Z")
+    assert_closes(CLOSES, offline=True, require_fresh=True, as_of="2024-06-16")
+
+
+def test_every_exchange_in_the_table_has_a_calendar():
+    assert set(trading_days._YAHOO_CODES) <= set(exchange_calendars.get_calendar_names())

@@ -100,3 +100,8 @@ def test_a_default_window_is_left_out_and_one_asked_for_is_refused():
         trendcast.trends(walk(300), "5y")
     with pytest.raises(trendcast.TrendcastError, match="fewer than the 3"):
         trendcast.trends(walk(300, freq="MS"), "2w")
+
+
+def test_a_default_window_that_a_hole_has_emptied_is_left_out():
+    closes = pd.concat([walk(end="2023-01-01"), walk(4)])
+    assert trendcast.trends(closes).window.unique().tolist() == ["all"]

@@ -13,6 +13,7 @@ from trendcast.forecasting.horizons import target_positions
 from trendcast.forecasting.outlook import Model
 from trendcast.forecasting.table import FIGURES
 from trendcast.history import History, to_stamps
+from trendcast.numerics.arrays import Floats, Ints
 from trendcast.spans import Span
 from trendcast.storage import locked, write_atomically
 
@@ -43,13 +44,23 @@ def scored(path: Path, history: History) -> pd.DataFrame:
         targets[group] = target_positions(history, origins[group], Span.parse(str(label), "horizon"))
     come = (history.days[origins] == days) & (targets < len(history))
     targets = targets.clip(max=len(history) - 1)
-    # The return comes from today's prices, so a split since the forecast was made does not matter.
-    actual = rows["close"] * history.closes[targets] / history.closes[origins]
+    ratios = np.where(history.days[origins] == days, rows["close"] / history.closes[origins], np.nan)
+    actual = pd.Series(history.closes[targets] * _bases(days, ratios), rows.index)
     return rows.assign(actual=actual.where(come), target=rows["target"].mask(come, to_stamps(history.days[targets])))
 
 
+def _bases(days: Ints, ratios: Floats) -> Floats:
+    """What turns today's prices into those that each row saw, given its close over today's for its origin.
+
+    A split moves every earlier origin alike. A corrected close moves one alone, which its neighbours outvote.
+    """
+    by_origin = pd.Series(ratios).groupby(days).first().dropna()
+    neighbourhood = [by_origin.shift(1).fillna(by_origin), by_origin, by_origin.shift(-1, fill_value=1.0)]
+    return np.asarray(pd.concat(neighbourhood, axis=1).median(axis=1).reindex(days), np.float64)
+
+
 def _keys(rows: pd.DataFrame) -> pd.Index:
-    horizons = rows["horizon"].astype(str).str.lower().str.replace(" ", "")
+    horizons = rows["horizon"].astype("category").map(lambda label: Span.parse(label, "horizon").canonical)
     return pd.MultiIndex.from_arrays([rows["origin"].to_numpy("datetime64[D]").view(np.int64), horizons])
 
 

@@ -68,10 +68,12 @@ def fit(
 
     printed = result.coefficients.reset_index() if result.comparison is None else result.comparison
     if predict:
-        rows = TableFile(predict, names[0], order, decimal).read(names)
+        rows = table.sibling(predict, names[0]).read(names)
         printed = rows.assign(**{f"predicted {target}": result.predict(rows)})
     if plot:
         say(f"Wrote {write_fit_page(result, plot)}.")
+    if table.footer_lines:
+        say(f"Left out, as notes or totals: line {listing(map(str, table.footer_lines))}.")
     dropped = f" ({result.rows_dropped:,} dropped for a missing value)" if result.rows_dropped else ""
     say(f"R squared {result.r2:.6g}, root mean squared error {result.rmse:.6g}, on {result.rows:,} rows{dropped}.")
     say(f"{result.solver} converged in {result.iterations:,} iterations.")

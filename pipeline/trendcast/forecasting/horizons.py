@@ -108,8 +108,8 @@ def _steps(history: History, origins: Ints, horizon: Span) -> Floats:
 
 
 def _years_needed(years_ahead: Floats) -> Floats:
-    """As much history as the horizon, up to three years; never under a third of it, nor under a quarter."""
-    return np.asarray(np.maximum(years_ahead.clip(0.25, 3), years_ahead / 3) - 0.01)
+    """As much history as the horizon, from a quarter of a year up to three years."""
+    return np.asarray(years_ahead.clip(0.25, 3) - 0.01)
 
 
 def _monthly_steps(history: History, origins: Ints, horizon: Span) -> Floats:
@@ -122,7 +122,7 @@ def _monthly_steps(history: History, origins: Ints, horizon: Span) -> Floats:
 
 def _coming_periods(history: History, years: int) -> Ints:
     """The dates that weekly, monthly or rarer data will go on to have."""
-    spacing = float(np.median(np.diff(history.days[-13:])))
+    spacing = float(history.spacing_days[-1])
     ahead = np.arange(1, years * DAYS_PER_YEAR / spacing + 2).astype(np.int64)
     if spacing < MONTHLY_SPACING[0]:
         return np.asarray(history.days[-1] + ahead * round(spacing))

@@ -8,7 +8,7 @@ from trendcast.forecasting.random_walk import RandomWalk
 from trendcast.forecasting.trend_line import TrendLine
 from trendcast.history import History
 from trendcast.settings import ModelName, Scale, Settings
-from trendcast.spans import Selection, Span
+from trendcast.spans import WHOLE_HISTORY, Selection, Span
 from trendcast.trend.lines import Lines, choose_windows, fit_lines
 
 
@@ -29,7 +29,7 @@ class Models:
         """`window` is for `trend-line`, which otherwise extends the last of the windows."""
         if name == "anchored":
             # Growth compounds, so the drift comes from log prices whatever scale the trends use.
-            return Anchored(self.history, self.lines(Span.parse("all", "window"), "log"), self.prior_growth)
+            return Anchored(self.history, self.lines(WHOLE_HISTORY, "log"), self.prior_growth)
         if name == "trend-line":
             return TrendLine(self.history, self.lines(window or self.windows.spans[-1]))
         return RandomWalk(self.history, drifts=name == "drift")

@@ -14,7 +14,7 @@ from trendcast.forecasting.anchored import Anchored
 from trendcast.forecasting.models import Models
 from trendcast.forecasting.outlook import QUANTILES
 from trendcast.reporting.variants import Variant
-from trendcast.spans import Span
+from trendcast.spans import WHOLE_HISTORY, Span
 from trendcast.trend.falls import Falls, falls_from_peak
 from trendcast.trend.standing import Standing, latest_standing
 
@@ -81,7 +81,7 @@ class Summary:
     prior_growth: float | None  # these three are fractions, and only `anchored` has them
     trend_weight: float | None
     growth_assumed: float | None
-    long_trend: Standing
+    long_trend: Standing  # of the whole history, whatever the windows
     trends: list[Standing]
     lead_forecast: Forecast | None  # the one nearest to a year
     forecasts: list[Forecast]
@@ -116,7 +116,7 @@ def summarise(
         variant=variant.changes,
         sample=source.kind == "sample",
         stale=source.stale,
-        as_of=settings.as_of,
+        as_of=date.fromisoformat(source.as_of) if source.as_of else None,
         last_date=today,
         close=float(history.closes[-1]),
         first_date=history.date_at(0),
@@ -128,7 +128,7 @@ def summarise(
         prior_growth=models.prior_growth / 100 if isinstance(model, Anchored) else None,
         trend_weight=float(model.trend_weight[-1]) if isinstance(model, Anchored) else None,
         growth_assumed=float(np.expm1(model.drift_per_year[-1])) if isinstance(model, Anchored) else None,
-        long_trend=max(trends, key=lambda trend: trend.observations),
+        long_trend=latest_standing(history, models.lines(WHOLE_HISTORY)),
         trends=trends,
         lead_forecast=min(forecasts, key=lambda row: abs(np.log((row.target - today).days / 365)), default=None),
         forecasts=forecasts,

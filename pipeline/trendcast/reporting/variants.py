@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from trendcast.forecasting.models import Models
-from trendcast.history import History
+from trendcast.history import IN_MEMORY, History
 from trendcast.settings import Settings
 from trendcast.slugs import fingerprint, symbol_slug, text_slug
 
@@ -23,8 +23,8 @@ class Variant:
             tags["sample"] = "sample"
         if settings.start:
             tags[f"from-{settings.start}"] = f"from {settings.start}"
-        if settings.as_of:
-            tags[f"as-of-{settings.as_of}"] = f"as of {settings.as_of}"
+        if source.as_of:
+            tags[f"as-of-{source.as_of}"] = f"as of {source.as_of}"
         if source.money_of:
             index = f"{settings.cpi and settings.cpi.resolve()}\n{settings.cpi_column}"
             tags[f"real-{fingerprint(index)}"] = "after inflation"
@@ -45,7 +45,7 @@ def _series_slug(history: History) -> str:
     source = history.source
     if source.kind == "file":
         return text_slug(source.name, source.location)
-    if source.kind == "series":
+    if source.location == IN_MEMORY:
         start = history.days[:IDENTIFYING_ROWS].tolist(), history.closes[:IDENTIFYING_ROWS].tolist()
         return text_slug(source.name, f"{source.name}\n{start}")
     return symbol_slug(source.symbol)

@@ -18,15 +18,15 @@ def price(value: float) -> str:
 
 def about(value: float, low: float, high: float) -> str:
     """A forecast price: three digits, or more where the range from `low` to `high` is too narrow for that."""
-    decimals = max(2 - _magnitude(value), 1 - _magnitude(max(high - low, 1e-4 * value)))
+    decimals = max(2 - _magnitude(value), 1 - _magnitude(max(high - low or value, 1e-4 * value)))
     return _rounded(value, decimals)
 
 
 def percent(fraction: float | None, decimals: int = 0) -> str:
     if fraction is None or math.isnan(fraction):
         return NOT_KNOWN
-    if fraction >= 100:
-        return "over 10,000%"
+    if abs(fraction) >= 100:
+        return "over 10,000%" if fraction > 0 else "below −10,000%"
     return _rounded(100 * fraction, 0 if abs(fraction) >= 1 else decimals) + "%"
 
 

@@ -9,6 +9,7 @@ import orjson
 from trendcast.csv_text import csv_chunks
 from trendcast.errors import SourceUnavailable, TrendcastError
 from trendcast.history import History, Source
+from trendcast.numerics.arrays import Flags
 from trendcast.slugs import symbol_slug
 from trendcast.storage import locked, set_aside, write_atomically
 
@@ -16,8 +17,9 @@ log = logging.getLogger(__name__)
 
 SAME_PRICE = 1e-3  # wider than rounding to cents, narrower than any split
 CORRECTED_SHARE = 0.05  # of the shared days; if more have changed, it is not a few corrections
+OTHER_BASIS = 0.1  # no correction moves three days in a row by this much
 FEWEST_FOR_A_RATIO = 5  # shared days
-SCRAP_DAYS = 20  # a shorter reply is a fault at Yahoo, not a new history
+SCRAP_DAYS = 250  # a shorter reply is a fault at Yahoo, not a new history
 
 
 class DamagedCache(TrendcastError):
@@ -88,23 +90,32 @@ class PriceCache:
 
 def merge(cached: History, fresh: History) -> History | None:
     """The download plus the days that only the cache has, or None if no one ratio relates the two."""
-    _, in_cache, in_fresh = np.intersect1d(cached.days, fresh.days, assume_unique=True, return_indices=True)
-    ratios = fresh.closes[in_fresh] / cached.closes[in_cache]
-    if len(ratios) < FEWEST_FOR_A_RATIO and not (len(ratios) and np.allclose(ratios, 1, atol=SAME_PRICE)):
-        if len(fresh) < min(len(cached), SCRAP_DAYS):
-            raise SourceUnavailable("Yahoo sent only a few days, which cannot be matched with the cache")
-        return None
-    ratio = float(np.median(ratios))
-    differs = np.abs(ratios / ratio - 1) > SAME_PRICE
     only_cached = ~np.isin(cached.days, fresh.days)
-    # Corrections are few and scattered. A changed run beside a day to be kept leaves its basis in doubt.
-    changed_runs = differs & np.append(differs[1:], False) | differs & np.insert(differs[:-1], 0, False)
-    beside_kept = np.append(only_cached[1:], False) | np.insert(only_cached[:-1], 0, False)
-    if differs.sum() > max(CORRECTED_SHARE * len(ratios), 1):
+    ratio = _ratio(cached, fresh, only_cached)
+    if ratio is None:
+        if len(fresh) < min(len(cached) / 2, SCRAP_DAYS):
+            raise SourceUnavailable(f"Yahoo sent only {len(fresh)} days, which cannot be matched with the cache")
         return None
-    if (changed_runs & beside_kept[in_cache]).any():
-        return None
-    rescale = ratio if abs(ratio - 1) > SAME_PRICE else 1.0
     days = np.concatenate([fresh.days, cached.days[only_cached]])
-    closes = np.concatenate([fresh.closes, cached.closes[only_cached] * rescale])
+    closes = np.concatenate([fresh.closes, cached.closes[only_cached] * ratio])
     return History.validated(days, closes, fresh.source)
+
+
+def _ratio(cached: History, fresh: History, only_cached: Flags) -> float | None:
+    """What turns the cache's basis into the download's, if the shared days agree apart from corrections."""
+    ratios = fresh.closes[np.isin(fresh.days, cached.days)] / cached.closes[~only_cached]
+    if len(ratios) < FEWEST_FOR_A_RATIO:
+        return 1.0 if len(ratios) and np.allclose(ratios, 1, atol=SAME_PRICE) else None
+    ratio = float(np.median(ratios))
+    change = np.abs(ratios / ratio - 1)
+    differs = change > SAME_PRICE
+    # Corrections are few and scattered. A changed run beside a day to be kept leaves that day's basis in doubt.
+    in_doubt = differs & _beside(differs) & _beside(only_cached)[~only_cached]
+    rebased_run = np.convolve(change > OTHER_BASIS, np.ones(3)).max() == 3
+    if differs.sum() > max(CORRECTED_SHARE * len(ratios), 2) or in_doubt.any() or rebased_run:
+        return None
+    return ratio if abs(ratio - 1) > SAME_PRICE else 1.0
+
+
+def _beside(flags: Flags) -> Flags:
+    return np.convolve(flags, [1, 0, 1], "same") > 0

@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+import numpy as np
+
 from trendcast import trading_days
 from trendcast.errors import TrendcastError
 from trendcast.history import History
@@ -16,7 +18,7 @@ from trendcast.sources.market import NothingCached, market_history
 from trendcast.sources.quality import oddities
 from trendcast.sources.sample import sample_history
 
-OVERDUE_DAYS = 3  # beyond two of the usual gaps: a long weekend does not make a file stale
+OVERDUE_DAYS = 3  # so that Easter does not make a file stale
 
 
 class Loader:
@@ -98,9 +100,12 @@ def _aged(history: History, settings: Settings) -> History:
     """Marks as stale what has no exchange calendar to be judged by, once it is well overdue."""
     if history.source.kind == "yahoo":
         return history
-    due = min(settings.as_of or date.max, trading_days.now().date())
-    # Monthly figures are often dated the 1st and published after the month's end.
-    stale = (due - history.date_at(-1)).days > OVERDUE_DAYS + 2 * history.spacing_days[-1]
+    replayed = date.fromisoformat(history.source.as_of) if history.source.as_of else date.max
+    due = min(settings.as_of or replayed, trading_days.now().date())
+    if history.is_daily:
+        stale = bool(np.busday_count(history.date_at(-1), due) > OVERDUE_DAYS)
+    else:  # monthly figures are often dated the 1st, and published after the month's end
+        stale = (due - history.date_at(-1)).days > OVERDUE_DAYS + 2 * history.spacing_days[-1]
     if stale and settings.require_fresh:
         raise TrendcastError(f"The prices of {history.source.name} end on {history.date_at(-1)}. Get newer ones.")
     return replace(history, source=replace(history.source, stale=bool(stale)))

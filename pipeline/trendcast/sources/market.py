@@ -59,13 +59,15 @@ def _is_current(history: History, settings: Settings) -> bool:
     last = history.date_at(-1)
     if settings.as_of is not None and last >= settings.as_of:
         return True
-    return last >= trading_days.last_finished(history.source.exchange).day
+    return last >= trading_days.last_possible(history.source.exchange, settings.as_of)
 
 
 def _checked(history: History, settings: Settings) -> History:
     if _is_current(history, settings):
         return history
-    due = trading_days.last_finished(history.source.exchange)
+    due = trading_days.last_finished(history.source.exchange, settings.as_of)
+    if history.date_at(-1) >= due.day:
+        return history
     problem = f"The prices of {history.source.symbol} end on {history.date_at(-1)}, but its market closed on {due.day}."
     if not settings.require_fresh:
         return replace(history, source=replace(history.source, stale=True)).noting(problem)

@@ -15,8 +15,8 @@ from yfinance.data import YfData
 from yfinance.exceptions import YFException, YFPricesMissingError, YFRateLimitError, YFTzMissingError
 
 from trendcast import trading_days
-from trendcast.errors import SourceUnavailable, TrendcastError
-from trendcast.history import History, Source, to_day
+from trendcast.errors import SourceUnavailable, TrendcastError, listing
+from trendcast.history import History, Source, to_date, to_day
 from trendcast.sources.cache import yahoo_source
 
 TIMEOUT_SECONDS = 10
@@ -110,10 +110,13 @@ def _whole_history(symbol: str) -> History:
 
     days = pd.DatetimeIndex(closes.index).tz_localize(None).to_numpy("datetime64[D]").view(np.int64)
     prices = np.asarray(closes, np.float64)
-    kept = ~pd.Index(days).duplicated(keep="last") & (days < to_day(unfinished)) & ~np.isnan(prices)
-    if not prices[kept].any():
+    kept = ~pd.Index(days).duplicated(keep="last") & (days < to_day(unfinished))
+    negative = [str(to_date(day)) for day in days[kept & (prices < 0)]]
+    kept &= prices > 0
+    if not kept.any():
         raise ValueError("no closes")
-    return History.validated(days[kept], prices[kept], source)
+    history = History.validated(days[kept], prices[kept], source)
+    return history.noting(f"Yahoo's close is negative, and left out, on {listing(negative)}.") if negative else history
 
 
 def _closes(ticker: Any, **when: object) -> "pd.Series[float]":

@@ -90,7 +90,8 @@ def fit_lines(history: History, window: Span, scale: Scale = "log", scaling: Sca
 def choose_windows(history: History, asked: Spelled | None) -> Selection:
     if len(history) < FEWEST_POINTS:
         raise TrendcastError(f"A trend needs {FEWEST_POINTS} prices, and {history.source.name} has {len(history)}.")
-    return select(asked, DEFAULT_WINDOWS, "window", lambda window: window_obstacle(history, window))
+    obstacle = _default_obstacle if asked is None else window_obstacle
+    return select(asked, DEFAULT_WINDOWS, "window", lambda window: obstacle(history, window))
 
 
 def window_obstacle(history: History, window: Span) -> str | None:
@@ -103,6 +104,15 @@ def window_obstacle(history: History, window: Span) -> str | None:
     if too_long:
         return f"is longer than the history ({len(history):,} prices, {history.date_at(0)} to {history.date_at(-1)})"
     return f"holds fewer than the {FEWEST_POINTS} prices that a trend needs" if points < FEWEST_POINTS else None
+
+
+def _default_obstacle(history: History, window: Span) -> str | None:
+    """After a hole in the data, a year's window may hold only its last few days."""
+    if (obstacle := window_obstacle(history, window)) or not window.is_calendar:
+        return obstacle
+    (before,), last = window.shift(history.days[-1:], -1), history.days[-1]
+    covered = last - history.days[np.searchsorted(history.days, before, side="right")]
+    return "has prices for too little of its span" if covered < (last - before) / 3 else None
 
 
 def _days_spanned(history: History, windows: Windows) -> Floats:

@@ -8,7 +8,7 @@ const knotOf = (fan, stop) => ({ day: fan.day[stop], returns: Array.from(fan.qua
 
 // The same rounding as the tables: three digits, or more for a narrow range.
 function about(value, low, high) {
-  const decimals = Math.max(2 - magnitude(value), 1 - magnitude(Math.max(high - low, 1e-4 * value)));
+  const decimals = Math.max(2 - magnitude(value), 1 - magnitude(Math.max(high - low || value, 1e-4 * value)));
   const digits = Math.min(Math.max(decimals, 0), 20);
   const rounded = Math.round(value * 10 ** decimals) / 10 ** decimals;
   return rounded.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });

@@ -5,9 +5,11 @@ const priceInWords = (value) =>
 
 function replayText(window, horizon, stop) {
   const growth = window.growth[stop];
+  const points = Math.abs(window.slope[stop]);
+  const pace = data.logTrend ? `${Math.abs(100 * growth).toFixed(1)}%` : `${about(points, 0, points)} points`;
   const sentences = [`On ${dayInWords(days[stops[stop]])} the close was ${priceInWords(closes[stops[stop]])}.`];
   if (Number.isNaN(growth)) sentences.push("The history was still shorter than this window.");
-  else sentences.push(`The trend was ${growth < 0 ? "falling" : "rising"} ${Math.abs(100 * growth).toFixed(1)}% a year.`);
+  else sentences.push(`The trend was ${growth < 0 ? "falling" : "rising"} ${pace} a year.`);
   if (!horizon || Number.isNaN(knotOf(horizon, stop).returns[0])) {
     return [...sentences, "There was too little history for this forecast."].join(" ");
   }

@@ -1,80 +1,89 @@
-"""Which columns of a price table hold the closes, and which one names the series."""
+"""Which columns of a price table hold the closes, and which one names each row's series."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 from trendcast.errors import TrendcastError, listing
+from trendcast.sources.files import vocabulary
+from trendcast.sources.files.dates import is_unmistakable_date
+from trendcast.sources.files.header import naming_row, series_names, unmerged
 from trendcast.sources.files.layout import Layout
 from trendcast.sources.files.numbers import is_missing, looks_like_number
 from trendcast.sources.files.sheet import Sheet, spread_sample
-from trendcast.sources.files.vocabulary import ADJUSTED, CLOSE, NOT_THE_CLOSE, TICKER, plain, words_of
-
-_NO_RANK = 2 * len(CLOSE)
+from trendcast.sources.files.vocabulary import close_rank, plain, words_of
 
 
 @dataclass(frozen=True)
 class Columns:
     labels: list[str]
     closes: dict[str, int]  # by the name of the series; "" where the header gives none
+    others: dict[str, int]  # by label: columns that a symbol could still mean
     ticker: int | None  # in a long table, the column that names each row's series
 
 
 def find_columns(sheet: Sheet, layout: Layout, asked: str | None) -> Columns:
-    sample = spread_sample(layout.rows)
+    values = _some_values(sheet, layout)
+    dated = [i for i, cells in values.items() if 2 * sum(map(is_unmistakable_date, cells)) > len(cells)]
+    numeric = [i for i, cells in values.items() if 2 * sum(map(looks_like_number, cells)) >= len(cells) > 0]
+    numeric = [i for i in numeric if i not in dated]
+    _refuse_other_timelines(sheet, layout, dated, numeric)
     if not layout.header:
-        if max(sum(map(bool, sheet.row(row))) for row in sample) > 2 or asked:
+        if len(numeric) != 1 or asked:
             raise TrendcastError(f"{sheet.name} has no header. Add a first line that names its columns.")
-        width = int(sheet.widths(sample).max())
-        return Columns([""] * width, {"": max(set(range(min(width, 2))) - {layout.date_column})}, None)
+        sheet.refuse_slipped(layout.rows, max(numeric[0], layout.date_column) + 1)
+        return Columns([""] * (numeric[0] + 1), {"": numeric[0]}, {}, None)
 
-    labels = min(layout.header, key=lambda row: _fitness(row, asked))
-    sheet.refuse_overflow(layout.rows, _width(sheet, layout, labels))
-    others = [i for i in range(len(labels)) if i != layout.date_column]
-    filled = {i: [cell for cell in sheet.column(i, sample) if not is_missing(cell)] for i in others}
-    numeric = [i for i in others if 2 * sum(map(looks_like_number, filled[i][:20])) >= len(filled[i][:20])]
-    ticker = _ticker_column(sheet, layout, labels, [i for i in others if filled[i]], numeric)
+    header = unmerged(layout.header)
+    labels = naming_row(header, layout.date_column, numeric, asked)
+    sheet.refuse_slipped(layout.rows, _width(sheet, layout, labels, numeric))
+    filled = [i for i in values if values[i] and i < len(labels) and i not in dated]
+    ticker = _ticker_column(sheet, layout, labels, filled, numeric)
+    candidates = [i for i in range(len(labels)) if i not in (layout.date_column, ticker, *dated)]
+    series = _possible_series(labels, [i for i in candidates if i in numeric or i not in filled])
 
-    candidates = [i for i in others if i != ticker]
-    numeric = [i for i in numeric if i != ticker]
-    chosen = _named(labels, candidates, asked) if asked else _closes(labels, candidates, numeric, filled)
+    chosen = (
+        _named(labels, candidates, asked) if asked else _closes(labels, candidates, [i for i in series if i in filled])
+    )
     if not chosen:
         problem = f"no column {asked!r}" if asked else "no close column"
         raise TrendcastError(f"{sheet.name} has {problem}. Its columns are {listing(labels)}; pick one with --column.")
-    names = _series_names(layout, labels, chosen)
+    names = series_names(header, labels, chosen)
     if len(set(names)) < len(names):
         raise TrendcastError(f"{sheet.name} has several columns named {labels[chosen[0]]!r}. Rename all but one.")
-    return Columns(labels, dict(zip(names, chosen, strict=True)), ticker)
+    others = {} if asked else {labels[i]: i for i in series if i not in chosen}
+    return Columns(labels, dict(zip(names, chosen, strict=True)), others, ticker)
 
 
-def _width(sheet: Sheet, layout: Layout, labels: list[str]) -> int:
-    """The header's width. Blank names at its end count only if nearly every row has a value there."""
+def _some_values(sheet: Sheet, layout: Layout) -> dict[int, list[str]]:
+    """Up to twenty from each column but the dates'. None only if the whole column is empty."""
+    sample, values = spread_sample(layout.rows), {}
+    for position in range(sheet.widths(sample).max()):
+        for rows in (sample, layout.rows):
+            values[position] = [cell for cell in sheet.column(position, rows) if not is_missing(cell)][:20]
+            if values[position]:
+                break
+    return {position: cells for position, cells in values.items() if position != layout.date_column}
+
+
+def _refuse_other_timelines(sheet: Sheet, layout: Layout, dated: list[int], numeric: list[int]) -> None:
+    """Pairs of dates and prices side by side, as spreadsheet functions fetch them."""
+    for other in dated:
+        left, right = sorted((other, layout.date_column))
+        paired = left + 1 in numeric and right + 1 in numeric
+        if paired and sheet.column(left, layout.rows) != sheet.column(right, layout.rows):
+            raise TrendcastError(f"{sheet.name} has series with different date columns. Save each in its own file.")
+
+
+def _width(sheet: Sheet, layout: Layout, labels: list[str], numeric: list[int]) -> int:
+    """The header's. Blank names at its end count only over words, or over a column that is nearly full."""
     width = len(labels)
-    while width > 2 and not labels[width - 1]:
-        cells = sheet.column(width - 1, layout.rows)
-        if cells.count("") < len(cells) / 10:
+    while width > 2 and not labels[width - 1] and width - 1 in numeric:
+        if sheet.column(width - 1, layout.rows).count("") < len(layout.rows) / 10:
             break
         width -= 1
+    if any(len(row) == width + 1 for row in layout.header) and width not in numeric:
+        return width + 1  # a column of flags, which only another header row names
     return width
-
-
-def _rank(label: str) -> int:
-    """Lower for a likelier name of the close; an adjusted close comes after every plain one."""
-    words = words_of(label)
-    ranks = [CLOSE.index(word) for word in words if word in CLOSE]
-    adjusted = not ADJUSTED.isdisjoint(words)
-    if not (ranks or adjusted) or not NOT_THE_CLOSE.isdisjoint(words):
-        return _NO_RANK
-    return min(ranks, default=0) + len(CLOSE) * adjusted
-
-
-def _fitness(row: list[str], asked: str | None) -> tuple[bool, int, int]:
-    """Lowest for the header row that names the columns, rather than a title, units or tickers."""
-    labels = [label for label in row if not is_missing(label)]
-    if len(labels) < 2 and len(row) < 2:
-        return True, _NO_RANK, 0
-    has_asked = asked is not None and plain(asked) in map(plain, labels)
-    best = min(map(_rank, labels[len(labels) == 1 and bool(row[0]) :]), default=_NO_RANK)
-    return not has_asked, best, -len(labels)
 
 
 def _named(labels: list[str], candidates: list[int], asked: str) -> list[int]:
@@ -82,59 +91,46 @@ def _named(labels: list[str], candidates: list[int], asked: str) -> list[int]:
     return exact or [i for i in candidates if plain(labels[i]) == plain(asked)]
 
 
-def _closes(labels: list[str], candidates: list[int], numeric: list[int], filled: dict[int, list[str]]) -> list[int]:
-    ranks = {i: _rank(labels[i]) for i in candidates}
-    unknown = [
-        i
-        for i in numeric
-        if ranks[i] == _NO_RANK and labels[i] and filled[i] and NOT_THE_CLOSE.isdisjoint(words_of(labels[i]))
-    ]
-    best = min(ranks.values(), default=_NO_RANK)
-    vague = best > CLOSE.index("last")
-    if vague and len(unknown) > 2 and all(labels[i].isupper() for i in numeric):
-        return numeric  # among tickers, LOW and NAV are companies
-    if best == _NO_RANK:
-        return numeric if len(numeric) == 1 and not labels[numeric[0]] else unknown
-    found = [i for i in candidates if ranks[i] == best]
+def _possible_series(labels: list[str], numeric: list[int]) -> list[int]:
+    """Without the columns that are named only as another field, such as `Volume`."""
+    if len(numeric) == 1:
+        return [] if vocabulary.denies_price(labels[numeric[0]]) else numeric
+    named = [i for i in numeric if labels[i]]
+    fields = [i for i in named if vocabulary.is_other_field(labels[i])]
+    # Beside tickers, LOW and OPEN are companies.
+    if len(fields) < min(3, len(named)) and all(labels[i].isupper() for i in named):
+        fields = [i for i in fields if len(labels[i]) > 4]
+    return [i for i in named if i not in fields]
+
+
+def _closes(labels: list[str], candidates: list[int], series: list[int]) -> list[int]:
+    """One column if the header says which is the close; else all that could be, for the user to pick from."""
+    initials = {labels[i].lower(): i for i in candidates}
+    if initials.keys() >= {*"ohlc"}:
+        return [initials["c"]]
+    best = min((close_rank(labels[i]) for i in candidates), default=close_rank(""))
+    found = [i for i in candidates if close_rank(labels[i]) == best]
     bare = [i for i in found if len(words_of(labels[i])) == 1]
-    if vague and unknown and not bare:
-        return sorted(unknown + found)  # `Real Price` beside `SP500` and `Earnings` is one series among several
-    return bare or found
-
-
-def _series_names(layout: Layout, names_row: list[str], chosen: list[int]) -> list[str]:
-    for row in layout.header:
-        cells = row + [""] * len(names_row)
-        # A merged cell has its text only in its first column.
-        names = [next((cell for cell in cells[i:0:-1] if cell), "") for i in chosen]
-        repeated = len(chosen) > 1 and len({names_row[i] for i in chosen}) == 1
-        if row is not names_row and all(names) and (plain(cells[0]) in TICKER[:4] or repeated):
-            return names
-    labels = [names_row[i] for i in chosen]
-    if len(chosen) == 1:
-        return [""]
-    # GSPC.Close and Close_GSPC name GSPC.
-    shortened = [_without_close(label) for label in labels]
-    return shortened if all(shortened) and all(_rank(label) < _NO_RANK for label in labels) else labels
-
-
-def _without_close(label: str) -> str:
-    start = label.casefold().find("close")
-    return label if start < 0 else (label[:start] + label[start + len("close") :]).strip(" ._-,'()")
+    if vocabulary.is_sure_close(best):
+        return bare or found
+    is_bar = sum(map(vocabulary.is_other_field, labels)) > 2
+    among_tickers = len(series) > 2 and all(labels[i].isupper() for i in series)
+    if best < close_rank("") and (is_bar or (bare and not among_tickers)):
+        return bare or found
+    return [] if len(series) == 1 and vocabulary.denies_price(labels[series[0]]) else series
 
 
 def _ticker_column(
     sheet: Sheet, layout: Layout, labels: list[str], filled: list[int], numeric: list[int]
 ) -> int | None:
-    for word in TICKER:
+    for word in vocabulary.SYMBOL + vocabulary.SERIES_NAME:
         for i in filled:
-            is_code = word in TICKER[:4] or word == "code"  # Tokyo's tickers are numbers
-            if plain(labels[i]) == word and (is_code or i not in numeric):
+            if plain(labels[i]) == word and (word in vocabulary.SYMBOL or i not in numeric):
                 return i
     days = layout.days.tolist()
     if len(set(days)) < len(days):
         for i in filled:
-            if i not in numeric and NOT_THE_CLOSE.isdisjoint(words_of(labels[i])):
+            if i not in numeric and not vocabulary.denies_price(labels[i]):
                 cells = sheet.column(i, layout.rows)
                 is_clock = ":" in cells[0] and cells[0][0].isdigit()
                 if not is_clock and len(set(zip(cells, days, strict=True))) > 0.99 * len(days):

@@ -1,7 +1,9 @@
 """A column of dates, in whichever one spelling the whole column uses."""
 
 import re
-from dataclasses import dataclass
+import unicodedata
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from functools import lru_cache
 
 import numpy as np
@@ -11,35 +13,51 @@ from trendcast import trading_days
 from trendcast.history import to_day
 from trendcast.numerics.arrays import Flags, Ints
 from trendcast.settings import DateOrder
+from trendcast.sources.files.counted_dates import NOT_A_DATE, counted_days
 from trendcast.sources.files.numbers import BadCell
 from trendcast.sources.files.vocabulary import month_number
 
-NOT_A_DATE = np.iinfo(np.int64).min
 CENTURY_DAYS = 36_525
 
 _WORD = r"[^\W\d_]{3,12}"
-_BREAK = r"(?:[-/.,年月년월] ?| de |\.[-/]| )"
-_CLOCK = r"(?:(?:T|,? +)\d\d?[:.h]?\d\d(?::?\d\d(?:[.,]\d+)?)? ?(?:[AaPp][Mm])? ?(?:[A-Z]{1,4})?(?:[-+]\d\d?:?\d*)?)?"
+_BREAK = r"(?:[-/.,年月년월] ?| de |\.[-/]| |(?<=\d)(?=[A-Za-z]{3}\d)|(?<=\d[A-Za-z]{3})(?=\d))"
+_CLOCK = (
+    r"(?: ?\(\w+\))?(?:(?:T|,? +)(?:\w\w )?\d\d?[:.h]?\d\d(?:[:.]?\d\d(?:[.,]\d+)?)?"
+    r" ?(?:[AaPp][Mm])? ?(?:[A-Z]{1,4}|Uhr)?(?:[-+]\d\d?:?\d*)?)?"
+)
 _DATE = re.compile(
-    rf"(?:{_WORD}\.?,? )??(\d{{1,4}}|{_WORD})(?:st|nd|rd|th)?{_BREAK}(\d\d?|{_WORD})(?:st|nd|rd|th)?"
+    rf"(?:{_WORD}\.?,? )?(\d{{1,4}}|{_WORD})(?:st|nd|rd|th)?{_BREAK}(\d\d?|{_WORD})(?:st|nd|rd|th)?"
     rf"{_BREAK}(\d{{4}}|\d\d?)[.日일]?{_CLOCK}"
 )
 _COMPACT = re.compile(rf"(1[6-9]\d\d|20\d\d)(0[1-9]|1[0-2])([0-3]\d)(?:\.0+|\d{{6}})?{_CLOCK}")
-_MONTH = re.compile(rf"(\d{{4}})[-/ M](\d\d?|{_WORD})|(\d\d?){_BREAK}(\d{{4}})|({_WORD}){_BREAK}(\d{{4}}|\d\d)")
-_ISO_LINES = re.compile(r"(?:\d{4}-\d\d-\d\d\n)*+")
+_MONTH = re.compile(
+    rf"(\d{{4}})[-/ M](\d\d?|{_WORD})|(0[1-9]|1[0-2]|[1-9](?![.]))[-/.]((?:18|19|20)\d\d)"
+    rf"|({_WORD})(?:{_BREAK}(?=\d{{4}})|-)(\d{{4}}|\d\d)"
+)
+# Only in a column that is known to hold dates, since they look like any other number.
+_RUN_TOGETHER = [
+    (re.compile(r"(19\d\d|20\d\d)(0[1-9]|1[0-2])"), r"\1-\2"),
+    (re.compile(r"(\d\d)(\d\d)(\d\d|19\d\d|20\d\d)"), r"\1-\2-\3"),
+]
+_ISO_LINES = re.compile(r"(?:[12]\d{3}-\d\d-\d\d\n)*+")
 _COUNT = re.compile(r"-?\d{1,19}(?:\.\d+)?")
-_SPREADSHEET_EPOCH = -25_569  # 1899-12-30
 _month_number = lru_cache(maxsize=1000)(month_number)
 
 
 @dataclass(frozen=True)
 class Dates:
     days: Ints  # NOT_A_DATE where the cell holds none
-    short_years: bool = False  # they had two digits, and are placed in the last hundred years for now
+    short_years: bool = False  # they had two digits, and are placed within one century for now
+    order: DateOrder | None = None  # of day and month, where the cells left it open
 
 
 def is_written_date(cell: str) -> bool:
     return _fields(cell) is not None
+
+
+def is_unmistakable_date(cell: str) -> bool:
+    """Unlike 10.2015, which is a price far more often than a month."""
+    return is_written_date(cell) and not is_count(cell)
 
 
 def is_count(cell: str) -> bool:
@@ -47,13 +65,15 @@ def is_count(cell: str) -> bool:
     return bool(_COUNT.fullmatch(cell))
 
 
-def parse_dates(cells: list[str], order: DateOrder | None) -> Dates:
+def parse_dates(cells: list[str], order: DateOrder | None, days_ahead: int = 1) -> Dates:
+    """Two-digit years fall in the century that ends `days_ahead` of today."""
+    latest = trading_days.now().date() + timedelta(days_ahead)
     codes, distinct = pd.factorize(np.array(cells, dtype=object))
     try:
-        dates = _parse_distinct(distinct.tolist(), order)
+        dates = _parse_distinct(distinct.tolist(), order, latest)
     except BadCell as bad:
         raise BadCell(cells.index(distinct[bad.position]), str(bad)) from None
-    return Dates(dates.days[codes], dates.short_years)
+    return replace(dates, days=dates.days[codes])
 
 
 def unwind_centuries(days: Ints) -> Ints:
@@ -72,28 +92,34 @@ def unwind_centuries(days: Ints) -> Ints:
     return unwound[::-1] if ascending else unwound
 
 
-def _parse_distinct(cells: list[str], order: DateOrder | None) -> Dates:
+def _parse_distinct(cells: list[str], order: DateOrder | None, latest: date) -> Dates:
     if _ISO_LINES.fullmatch("\n".join(cells) + "\n"):
         try:
             return Dates(np.array(cells, "datetime64[D]").view(np.int64))
         except ValueError:
             pass  # the general reading names the cell
+    digits = [cell for cell in cells if cell.isdigit()]
+    for pattern, spaced in _RUN_TOGETHER:
+        if 2 * len(digits) > len(cells) and all(map(pattern.fullmatch, digits)) and not all(map(_fields, digits)):
+            cells = [pattern.sub(spaced, cell) if cell.isdigit() else cell for cell in cells]
+            break
     fields = [_fields(cell) for cell in cells]
     written = np.array([each is not None for each in fields])
     days = np.full(len(cells), NOT_A_DATE)
     if 2 * written.sum() < len(cells):
         counts = np.array([is_count(cell) for cell in cells])
         if counts.sum() > written.sum():
-            days[counts] = _counted_days(np.array(cells)[counts].astype(np.float64))
+            days[counts] = counted_days(np.array(cells)[counts].astype(np.float64))
             return Dates(days)
     if not written.any():
         return Dates(days)
     table = np.array([each for each in fields if each is not None]).T
     try:
-        days[written] = _settled(table, order, [cell for cell, each in zip(cells, fields, strict=True) if each])
+        order = _settled(table, order, latest, [cell for cell, each in zip(cells, fields, strict=True) if each])
     except BadCell as bad:
         raise BadCell(int(np.flatnonzero(written)[bad.position]), str(bad)) from None
-    return Dates(days, short_years=bool((table[:3].max(axis=0) < 100).all()))
+    days[written] = _reading(table, order, latest)[0]
+    return Dates(days, bool((table[:3].max(axis=0) < 100).all()), order if (table[3] == _OPEN).any() else None)
 
 
 _OPEN, _YEAR_FIRST, _MONTH_FIRST, _MONTH_IN_MIDDLE = range(4)
@@ -101,6 +127,7 @@ _OPEN, _YEAR_FIRST, _MONTH_FIRST, _MONTH_IN_MIDDLE = range(4)
 
 def _fields(cell: str) -> tuple[int, int, int, int] | None:
     """The date's three numbers as written, and what the spelling fixes of their order."""
+    cell = (cell if cell.isascii() else unicodedata.normalize("NFKC", cell)).removeprefix("'")
     if match := _DATE.fullmatch(cell) or _COMPACT.fullmatch(cell):
         a, b, c = match.groups()
     elif match := _MONTH.fullmatch(cell):
@@ -113,31 +140,32 @@ def _fields(cell: str) -> tuple[int, int, int, int] | None:
         return (_month_number(a), int(b), int(c), _MONTH_FIRST) if b.isdigit() and _month_number(a) else None
     if not b.isdigit() and not _month_number(b):
         return None
+    if len(a) > 2 and int(a) < 1000:
+        return None
     fixed = _YEAR_FIRST if len(a) > 2 else _OPEN if b.isdigit() else _MONTH_IN_MIDDLE
     return int(a), int(b) if b.isdigit() else _month_number(b), int(c), fixed
 
 
-def _reading(table: Ints, order: DateOrder) -> tuple[Ints, Flags]:
+def _reading(table: Ints, order: DateOrder, latest: date) -> tuple[Ints, Flags]:
     """The days if the open cells are in this order, and which of them exist."""
     a, b, c, fixed = table
     year_first = (fixed == _YEAR_FIRST) | ((fixed == _OPEN) & (order == "ymd") & (c < 100))
     month_first = (fixed == _MONTH_FIRST) | ((fixed == _OPEN) & (order == "mdy"))
     year, month = np.where(year_first, a, c), np.where(month_first, a, b)
     day = np.where(year_first, c, np.where(month_first, b, a))
-    soon = trading_days.now().date() + pd.Timedelta(days=1)
-    latest = soon.year - (month * 100 + day > soon.month * 100 + soon.day)
-    year = np.where(year < 100, latest - (latest - year) % 100, year)
+    last_year = latest.year - (month * 100 + day > latest.month * 100 + latest.day)
+    year = np.where(year < 100, last_year - (last_year - year) % 100, year)
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     days = months.astype("datetime64[D]") + (day - 1)
     exists = (year >= 1000) & (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
     return days.view(np.int64), exists
 
 
-def _settled(table: Ints, asked: DateOrder | None, cells: list[str]) -> Ints:
+def _settled(table: Ints, asked: DateOrder | None, latest: date, cells: list[str]) -> DateOrder:
     orders: list[DateOrder] = [asked] if asked else ["dmy", "mdy"]
     if not asked and (table[2] < 100).all():
         orders.append("ymd")
-    readings = {order: _reading(table, order) for order in orders}
+    readings = {order: _reading(table, order, latest) for order in orders}
     valid = {order: days for order, (days, exists) in readings.items() if exists.all()}
     if "ymd" in valid and len(valid) > 1:
         # Years and days swapped make neighbouring rows leap by years, so the shorter path is the true one.
@@ -145,20 +173,24 @@ def _settled(table: Ints, asked: DateOrder | None, cells: list[str]) -> Ints:
         if path.pop("ymd") >= min(path.values()):
             del valid["ymd"]
         elif len(cells) > 31:
-            return valid["ymd"]
+            return "ymd"
         else:
             raise BadCell(0, f"{cells[0]!r} may start with its year. Write years in full, or add {_ORDER_OPTIONS}.")
     if not valid:
         exists = max((exists for _, exists in readings.values()), key=np.count_nonzero)
         position = int(exists.argmin())
         raise BadCell(position, f"{cells[position]!r} is not a date, read as the rest of the column is.")
-    one, *others = valid.values()
-    if not others or (one == others[0]).all():
-        return one
+    (order, one), (other_order, other) = next(iter(valid.items())), next(reversed(valid.items()))
+    still_text, converted = table[3] == _OPEN, table[3] == _YEAR_FIRST
+    if still_text.any() and converted.any() and table[2, converted].max() <= 12 and not _in_order(one):
+        problem = "may have had its day and month swapped by a spreadsheet, which left other dates as text"
+        raise BadCell(position := int(converted.argmax()), f"{cells[position]!r} {problem}. Use the original file.")
+    if (one == other).all():
+        return order
     for plausible in (_in_order, _evenly_spaced):
-        if plausible(one) != plausible(others[0]):
-            return one if plausible(one) else others[0]
-    position = int((one != others[0]).argmax())
+        if plausible(one) != plausible(other):
+            return order if plausible(one) else other_order
+    position = int((one != other).argmax())
     raise BadCell(position, f"day and month could be swapped in {cells[position]!r}. Add {_ORDER_OPTIONS}.")
 
 
@@ -174,19 +206,3 @@ def _evenly_spaced(days: Ints) -> bool:
     """The first of each month, misread, is twelve days of January and then a leap to the next year."""
     gaps = np.diff(np.unique(days))
     return len(gaps) < 12 or bool(gaps.max() < 20 * np.median(gaps))
-
-
-def _counted_days(counts: np.ndarray) -> Ints:
-    largest = np.abs(counts).max()
-    if largest < 100_000:
-        days = np.floor(counts).astype(np.int64) + _SPREADSHEET_EPOCH
-        return np.where(counts > 2200, days, NOT_A_DATE)  # less is likelier a year or a row's number
-    if largest < 1e8:
-        return np.full(len(counts), NOT_A_DATE)
-    seconds = (counts / next(10**power for power in (0, 3, 6, 9) if largest < 10 ** (10 + power))).astype(np.int64)
-    # Unix times carry no zone. Take the nearest to UTC that clears the weekends, if one does.
-    offsets = sorted(range(-12, 15), key=abs)
-    on_weekend = [int(np.isin((seconds + 3600 * hours) // 86_400 % 7, (2, 3)).sum()) for hours in offsets]
-    best = int(np.argmin(on_weekend))
-    hours = offsets[best] if on_weekend[best] <= on_weekend[0] / 4 else 0
-    return np.asarray((seconds + 3600 * hours) // 86_400)

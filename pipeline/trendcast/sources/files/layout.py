@@ -8,11 +8,13 @@ from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Ints
 from trendcast.settings import DateOrder
 from trendcast.sources.files import vocabulary
-from trendcast.sources.files.dates import NOT_A_DATE, is_count, is_written_date, parse_dates
+from trendcast.sources.files.counted_dates import NOT_A_DATE
+from trendcast.sources.files.dates import is_count, is_unmistakable_date, is_written_date, parse_dates
 from trendcast.sources.files.numbers import BadCell, looks_like_number
 from trendcast.sources.files.sheet import Sheet, spread_sample
+from trendcast.sources.files.vocabulary import close_rank
 
-HEADER_ROWS = 3  # yfinance writes Price, Ticker and Date rows
+HEADER_ROWS = 12  # statistics offices put many lines of details between the names and the data
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def find_layout(sheet: Sheet, order: DateOrder | None) -> Layout:
     for row in [*range(start)[-1:], *(start + np.flatnonzero(~dated)).tolist()]:
         inside = start < row < rows[-1] and sheet.row(row) not in header
         botched = sum(map(str.isdigit, cells[row])) >= 4 or (row > start and not cells[row])
-        if (inside or botched) and _has_number(sheet.row(row), column) and not vocabulary.is_total(sheet.row(row)):
+        if (inside or botched) and _has_number(sheet.row(row), column) and not vocabulary.is_summary(sheet.row(row)):
             raise sheet.error(row, f"{cells[row][:40]!r} is not a date. Correct it, or remove the row.")
     return Layout(column, header, rows, dates.days[dated], dates.short_years)
 
@@ -68,13 +70,14 @@ def _date_column(sheet: Sheet) -> tuple[int, bool]:
     candidates = []
     for position in range(min(sheet.widths(sample).max(), 50)):
         cells = sheet.column(position, sample)
-        words = {word for label in sheet.column(position, top) for word in vocabulary.words_of(label)}
-        named = bool(words & vocabulary.DATE)
+        labels = [cell for cell in sheet.column(position, top) if not is_count(cell)]
+        named = any(not vocabulary.DATE.isdisjoint(vocabulary.words_of(label)) for label in labels)
         written = [cell for cell in cells if is_written_date(cell)]
         counts = [cell for cell in cells if is_count(cell)]
-        if len(written) > len(counts) / 2:
+        is_decimal = not named and all("." in cell for cell in counts) and not any(map(is_unmistakable_date, cells))
+        if len(written) > len(counts) / 2 and not is_decimal:
             candidates.append((True, len(set(written)), named, -position))
-        elif counts and (named or (position == 0 and _is_timeline(counts, words))):
+        elif counts and (named or (position == 0 and _is_timeline(counts, labels))):
             candidates.append((False, len(set(counts)), named, -position))
     if not candidates:
         raise _no_dates(sheet)
@@ -84,10 +87,12 @@ def _date_column(sheet: Sheet) -> tuple[int, bool]:
     return -position, is_written
 
 
-def _is_timeline(counts: list[str], words: set[str]) -> bool:
+def _is_timeline(counts: list[str], labels: list[str]) -> bool:
+    """Rather than prices, volumes or the numbers of the rows."""
     steps = np.diff(np.array(counts, np.float64))
-    is_figure = words & (vocabulary.NOT_THE_CLOSE | set(vocabulary.CLOSE))
-    return not is_figure and bool((steps >= 1).all() or (steps <= -1).all())
+    is_figure = any(vocabulary.denies_price(label) or close_rank(label) < close_rank("") for label in labels)
+    numbers_rows = len(set(steps)) == 1 and abs(float(counts[0])) < 1e8
+    return not (is_figure or numbers_rows) and bool((steps >= 1).all() or (steps <= -1).all())
 
 
 def _no_dates(sheet: Sheet) -> TrendcastError:

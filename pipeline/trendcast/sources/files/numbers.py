@@ -29,7 +29,7 @@ class BadCell(Exception):
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in NO_VALUE
+    return cell.lower() in NO_VALUE or cell.startswith("#N/A")
 
 
 def looks_like_number(cell: str) -> bool:

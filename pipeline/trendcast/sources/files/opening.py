@@ -8,29 +8,19 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from trendcast.errors import TrendcastError
 from trendcast.sources.files.numbers import looks_like_number
-from trendcast.sources.files.sheet import Sheet
+from trendcast.sources.files.sheet import Dialect, Sheet
+from trendcast.sources.files.vocabulary import familiarity
 
 LIMIT_BYTES = 200_000_000
 MOST_CELLS = 50_000_000  # of a sheet, empty ones included: about what that much text can hold
 _WORKBOOK_SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SEPARATORS = "\t;|, "  # a comma also turns up inside numbers, and a space anywhere, so they go last
 # What Windows saves in the places that the table of column names covers.
-_ENCODINGS = [
-    "ascii",
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "cp1252",
-    "cp1251",
-    "cp932",
-    "gb18030",
-    "cp949",
-]
+_ENCODINGS = "ascii utf_8 utf_16 cp1252 cp1250 cp1251 cp1254 cp932 gb18030 cp950 cp949".split()
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -48,8 +38,14 @@ def _decoded(path: Path, content: bytes) -> str:
     readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
     if not readings:
         raise TrendcastError(f"{path.name} is neither text nor a workbook. Save it as CSV, in UTF-8.")
-    # The library ranks by likeness to prose, which a table of numbers can mislead. Valid UTF-8 is no accident.
-    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))
+    # The library ranks by likeness to prose, which a table of numbers misleads. Column names are a better guide.
+    return str(min(readings, key=_unlikeliness))
+
+
+def _unlikeliness(reading: CharsetMatch) -> tuple[bool, int, bool]:
+    encodings = reading.could_be_from_charset
+    start = reading.raw[:2000].decode(reading.encoding, errors="ignore")
+    return {"utf_8", "utf_16"}.isdisjoint(encodings), -familiarity(start), "cp1252" not in encodings
 
 
 def _refuse_if_large(path: Path, size: int) -> None:
@@ -60,7 +56,8 @@ def _refuse_if_large(path: Path, size: int) -> None:
 def _text(path: Path, content: bytes) -> Sheet:
     text = _decoded(path, content)
     separator = _separator(text[:500_000])
-    return Sheet.of(path.name, _numbered_rows(path, text, separator), bare_commas=separator == "," and '"' not in text)
+    dialect = Dialect(separator, has_quotes='"' in text, ends_mid_line=not text.endswith(("\n", "\r")))
+    return Sheet.of(path.name, _numbered_rows(path, text, separator), dialect)
 
 
 def _numbered_rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -77,13 +74,16 @@ def _numbered_rows(path: Path, text: str, separator: str) -> Iterator[tuple[int,
 def _separator(start: str) -> str:
     """The first separator that cuts numbers out of about as many lines, to one width, as any does."""
     lines = [line[:50_000] for line in start.splitlines()[:300]]
+    only_numbers = len(lines) > 1 and all(looks_like_number(line) and " " not in line for line in lines[1:] if line)
+    if only_numbers and "," not in lines[0]:
+        return "\t"  # one column, whose commas are inside its numbers
     agreeing = {}
     for separator in _SEPARATORS:
         rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
         widths = Counter(len(row) for row in rows if len(row) > 1 and any(map(looks_like_number, map(str.strip, row))))
         agreeing[separator] = max(widths.values(), default=0)
     if not any(agreeing.values()):
-        return next((mark for mark in _SEPARATORS[:-1] if mark in start), ",")
+        return next((mark for mark in _SEPARATORS[:-1] if mark in start), "\t")
     return next(mark for mark in _SEPARATORS if 2 * agreeing[mark] >= max(agreeing.values()))
 
 

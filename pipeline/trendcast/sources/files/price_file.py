@@ -16,7 +16,10 @@ from trendcast.sources.files.dates import unwind_centuries
 from trendcast.sources.files.layout import find_layout
 from trendcast.sources.files.marks import NumberReader
 from trendcast.sources.files.opening import read_sheet
-from trendcast.sources.files.vocabulary import ADJUSTED, words_of
+from trendcast.sources.files.vocabulary import ADJUSTED, close_rank, plain, words_of
+
+LONGEST_GAP_DAYS = 36_525  # a date farther than this from the rest is a slip of the hand
+_ENDINGS = "price", "close", "index"  # `Gold` finds `Gold Price`
 
 
 class PriceFile:
@@ -41,7 +44,7 @@ class PriceFile:
 
     def history(self, symbol: str | None = None) -> History:
         key = self._pick(symbol)
-        column, rows = self._series[key]
+        column, rows = self._series.get(key) or (self._columns.others[key], np.arange(len(self._layout.rows)))
         positions = self._layout.rows[rows]
         cells = self._sheet.column(column, positions)
         closes, days = self._numbers.read(cells, positions), self._layout.days[rows]
@@ -56,7 +59,7 @@ class PriceFile:
         notes = []
         if skipped := len(rows) - len(priced):
             notes.append(f"{skipped:,} {'row' if skipped == 1 else 'rows'} with no price skipped.")
-        if not self._column and ADJUSTED.intersection(words_of(label)):
+        if not self._column and close_rank(label) < close_rank("") and ADJUSTED.intersection(words_of(label)[:2]):
             notes.append(f"The file has no plain close, so its column {label!r} is used.")
         source = Source(
             name=f"{name} ({label})" if self._column else name,
@@ -88,16 +91,24 @@ class PriceFile:
 
     def _pick(self, symbol: str | None) -> str:
         names = self.names
-        if len(names) == 1 and not (symbol and names[0]):
+        if symbol is None and len(names) == 1:
             return names[0]
         if symbol is None:
             raise TrendcastError(
                 f"{self._sheet.name} holds {len(names)} series: {listing(names)}. "
-                "Name the one to read, or report on them all with --all-series."
+                "Name the one to read (or give --column), or report on them all with --all-series."
             )
         if symbol in self._series:
             return symbol
         alike = [name for name in names if _comparable(name).lstrip("^") == _comparable(symbol).lstrip("^")]
+        if not alike and self._columns.ticker is None:
+            labels = [*filter(None, names), *self._columns.others]
+            alike = [label for label in labels if plain(label) == plain(symbol)]
+            alike = alike or [
+                label for label in labels if plain(label) in (f"{plain(symbol)} {end}" for end in _ENDINGS)
+            ]
+        if not alike and names == [""]:
+            return ""  # the symbol only names the file's one series
         if len(alike) != 1:
             raise TrendcastError(f"{self._sheet.name} has no series {symbol}. It holds {listing(names)}.")
         return alike[0]
@@ -109,6 +120,12 @@ class PriceFile:
         # It is already tomorrow east of here.
         for row in np.flatnonzero(days > to_day(trading_days.now().date()) + 1)[:1]:
             raise sheet.error(positions[row], f"{to_date(days[row])} is in the future. Correct it, or remove it.")
+        order = np.argsort(days, kind="stable")
+        for before_gap in np.flatnonzero(np.diff(days[order]) > LONGEST_GAP_DAYS)[:1]:
+            row = order[before_gap]
+            raise sheet.error(
+                positions[row], f"{to_date(days[row])} is over a century before the next date. Correct it."
+            )
         if clash := first_clash(days, closes):
             one, other = clash
             if len(np.unique(days)) <= len(days) / 2 and len(days) > 4:

@@ -15,6 +15,13 @@ _CELLS_PER_CHUNK = 100_000
 
 
 @dataclass(frozen=True)
+class Dialect:
+    separator: str
+    has_quotes: bool
+    ends_mid_line: bool
+
+
+@dataclass(frozen=True)
 class Sheet:
     """Blank rows are left out, and cells are stripped. Rows may differ in length."""
 
@@ -22,10 +29,10 @@ class Sheet:
     cells: np.ndarray  # row after row, and then one empty cell
     starts: Ints  # where each row starts in `cells`, and where the last one ends
     lines: list[int]  # each row's line in the file
-    bare_commas: bool  # separated by commas with nothing quoted, so a comma is no decimal mark
+    dialect: Dialect | None  # None for a workbook
 
     @classmethod
-    def of(cls, name: str, numbered_rows: Iterable[tuple[int, Sequence[str]]], *, bare_commas: bool = False) -> Sheet:
+    def of(cls, name: str, numbered_rows: Iterable[tuple[int, Sequence[str]]], dialect: Dialect | None = None) -> Sheet:
         chunks, widths, lines = [], [0], []
         pending: list[str] = []
         for line, row in numbered_rows:
@@ -38,7 +45,7 @@ class Sheet:
                     pending = []
         if not lines:
             raise TrendcastError(f"{name} is empty.")
-        return cls(name, np.concatenate([*chunks, _packed([*pending, ""])]), np.cumsum(widths), lines, bare_commas)
+        return cls(name, np.concatenate([*chunks, _packed([*pending, ""])]), np.cumsum(widths), lines, dialect)
 
     @property
     def all_rows(self) -> Ints:
@@ -56,12 +63,21 @@ class Sheet:
     def error(self, row: int, problem: str) -> TrendcastError:
         return TrendcastError(f"{self.name}, line {self.lines[row]}: {problem}")
 
-    def refuse_overflow(self, rows: Ints, width: int) -> None:
-        """More cells than the header has: the columns have slipped, as after an unquoted 1,234.5."""
-        for row in rows[self.widths(rows) > width].tolist():
+    def refuse_slipped(self, rows: Ints, width: int) -> None:
+        """Rows whose cells cannot be under the right names, as after an unquoted 1,234.5."""
+        if self.dialect is None:
+            return
+        widths = self.widths(rows)
+        for row in rows[widths > width].tolist():
             if any(self.row(row)[width:]):
                 problem = f"there are more values than the {width} columns. Quote numbers that hold a comma."
                 raise self.error(row, problem)
+        if self.dialect.separator == " " and (widths < width).any():
+            problem = f"there are fewer values than the {width} words in the header. Separate them with commas or tabs."
+            raise self.error(rows[widths < width][0], problem)
+        is_last_line = rows[-1] == len(self.lines) - 1 and len(rows) > 1
+        if self.dialect.ends_mid_line and is_last_line and widths[-1] < min(width, widths[:-1].min()):
+            raise self.error(rows[-1], "the file is cut off in this row. Download it again, or remove the row.")
 
 
 def spread_sample(rows: Ints) -> Ints:

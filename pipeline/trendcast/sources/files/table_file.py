@@ -1,5 +1,6 @@
 """Any table of numbers, for regression. Here a bare number is never a date, and 0 is a value."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -10,30 +11,39 @@ from trendcast.errors import TrendcastError, listing
 from trendcast.history import to_stamps
 from trendcast.numerics.arrays import Ints
 from trendcast.settings import DateOrder
-from trendcast.sources.files.dates import NOT_A_DATE, is_written_date, parse_dates
+from trendcast.sources.files.counted_dates import NOT_A_DATE
+from trendcast.sources.files.dates import is_unmistakable_date, is_written_date, parse_dates
 from trendcast.sources.files.marks import NumberReader
 from trendcast.sources.files.numbers import BadCell, is_missing, looks_like_number
 from trendcast.sources.files.opening import read_sheet
 from trendcast.sources.files.sheet import Sheet, spread_sample
-from trendcast.sources.files.vocabulary import is_total
+from trendcast.sources.files.vocabulary import is_summary
+
+TWO_DIGIT_YEARS_AHEAD = 20  # a table to predict from may hold dates to come
+_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?\S* ?([ap]m)?", re.IGNORECASE)
 
 
 class TableFile:
-    def __init__(
-        self, path: Path, known_column: str, order: DateOrder | None = None, decimal: str | None = None
-    ) -> None:
+    def __init__(self, path: Path, known_column: str, order: DateOrder | None, decimal: str | None) -> None:
         """The header is the row that names `known_column`."""
-        self._sheet, self._order = read_sheet(path), order
+        self._sheet, self.order = read_sheet(path), order
         header = _header_row(self._sheet, known_column)
-        self._labels = self._sheet.row(header)
-        self._rows = _data_rows(self._sheet, header)
+        # pandas calls a saved row number `Unnamed: 0`.
+        self._labels = ["" if label.startswith("Unnamed: ") else label for label in self._sheet.row(header)]
+        self._rows, self.footer_lines = _data_rows(self._sheet, header)
         if not len(self._rows):
             raise TrendcastError(f"{path.name} has too few rows: there are none under its header.")
         width = max(i for i, label in enumerate(self._labels) if label) + 1
-        self._sheet.refuse_overflow(self._rows, width)
+        self._sheet.refuse_slipped(self._rows, width)
         self._kinds = [_kind(self._sheet.column(i, spread_sample(self._rows))) for i in range(width)]
         dates = {i for i, kind in enumerate(self._kinds) if kind == "date"}
         self._numbers = NumberReader(self._sheet, self._rows, dates, decimal)
+
+    def sibling(self, path: Path, known_column: str) -> "TableFile":
+        """Another table from the same hand: what it leaves open is read as this one settled it."""
+        other = TableFile(path, known_column, self.order, self._numbers.asked)
+        other._numbers.usual_mark = self._numbers.mark_of_file
+        return other
 
     def labels(self, *, usable: bool) -> list[str]:
         """The named columns that hold numbers or dates, or else those that hold neither."""
@@ -56,15 +66,26 @@ class TableFile:
     def _column(self, position: int) -> np.ndarray:
         cells = self._sheet.column(position, self._rows)
         if self._kinds[position] != "date":
+            if all(cell.endswith("%") or is_missing(cell) for cell in cells):
+                cells = [cell.rstrip("% ") for cell in cells]
             return self._numbers.read(cells, self._rows)
         try:
-            days = parse_dates(cells, self._order).days
-            for row in np.flatnonzero(days == NOT_A_DATE):
+            dates = parse_dates(cells, self.order, days_ahead=365 * TWO_DIGIT_YEARS_AHEAD)
+            for row in np.flatnonzero(dates.days == NOT_A_DATE):
                 if not is_missing(cells[row]):
                     raise BadCell(int(row), f"{cells[row][:40]!r} is not a date.")
         except BadCell as bad:
             raise self._sheet.error(self._rows[bad.position], str(bad)) from None
-        return np.where(days == NOT_A_DATE, np.datetime64("NaT"), to_stamps(days))
+        self.order = self.order or dates.order
+        stamps = to_stamps(dates.days) + np.array([*map(_seconds_into_day, cells)], "timedelta64[s]")
+        return np.where(dates.days == NOT_A_DATE, np.datetime64("NaT"), stamps)
+
+
+def _seconds_into_day(cell: str) -> int:
+    if not (clock := _CLOCK.search(cell)):
+        return 0
+    hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "pm") if clock[4] else int(clock[1])
+    return 3600 * hour + 60 * int(clock[2]) + int(clock[3] or 0)
 
 
 def _same(label: str, name: str) -> bool:
@@ -87,8 +108,8 @@ def _header_row(sheet: Sheet, known_column: str) -> int:
     raise TrendcastError(f"{sheet.name} has no column {known_column!r}. Its columns are {listing(labels)}.")
 
 
-def _data_rows(sheet: Sheet, header: int) -> Ints:
-    """Without a row of units at the top, repeats of the header, and notes and totals at the end."""
+def _data_rows(sheet: Sheet, header: int) -> tuple[Ints, list[int]]:
+    """Without a row of units and repeats of the header; and the lines of the notes and totals at the end."""
     labels, rows = sheet.row(header), sheet.all_rows[header + 1 :]
     named = next(i for i, label in enumerate(labels) if label)
     alike = rows[np.array(sheet.column(named, rows), dtype=object) == labels[named]]
@@ -97,18 +118,27 @@ def _data_rows(sheet: Sheet, header: int) -> Ints:
     def is_words(row: int) -> bool:
         return not any(map(_is_value, sheet.row(row))) and not all(map(is_missing, sheet.row(row)))
 
-    if len(labels) == 1:
-        return rows
-    while len(rows) and (is_words(rows[-1]) or is_total(sheet.row(rows[-1]))):
-        rows = rows[:-1]
-    return rows[1:] if len(rows) and is_words(rows[0]) else rows
+    def is_footer(row: int) -> bool:
+        cells = sheet.row(row)
+        is_note = len(cells) <= 2 and re.match(r"[^\W\d]+:", cells[0]) is not None
+        stands_apart = not cells[0] and sheet.lines[row] > sheet.lines[row - 1] + 1
+        # `average` can also be a grade, which earlier rows will then have too.
+        is_total = is_summary(cells) and cells[0] not in sheet.column(0, rows[rows < row])
+        return is_words(row) or is_note or stands_apart or is_total
+
+    end = len(rows)
+    while len(labels) > 1 and end and is_footer(rows[end - 1]):
+        end -= 1
+    has_units = len(labels) > 1 and end > 0 and is_words(rows[0])
+    return rows[has_units:end], [sheet.lines[row] for row in rows[end:]]
 
 
 def _kind(sample: list[str]) -> str:
     """Whether a column holds dates, numbers, or neither."""
     cells = [cell for cell in sample if not is_missing(cell)]
-    if 2 * sum(map(is_written_date, cells)) > len(cells):
+    if 2 * sum(map(is_unmistakable_date, cells)) > len(cells):
         return "date"
-    # `12 kg` is a number with a fault to be named. A few names that start with a digit are still names.
-    numbers = sum(looks_like_number(cell) or cell[0].isdigit() for cell in cells)
-    return "number" if 5 * numbers > len(cells) else ""
+    # `12 kg` is a number with a fault to be named, where `12 Oak St` is a name: its unit never repeats.
+    units = Counter(cell.lstrip("0123456789.,- ") for cell in cells if cell[0].isdigit())
+    with_unit = max(units.values(), default=0)
+    return "number" if 5 * sum(map(looks_like_number, cells)) > len(cells) or 2 * with_unit > len(cells) else ""

@@ -19,26 +19,30 @@ def _word_set(text: str) -> set[str]:
 
 
 # In order of preference: a file with both `Close` and `Last` means the first.
-CLOSE = _words("""
-    close closing closeprice clos schluss schlusskurs cierre clôture fechamento chiusura zamknięcie zamkniêcie
-    slot slotkoers stängning slutkurs sluttkurs lukkekurs päätös kapanış закрытие закрытия
-    終値 收盘 收盘价 收盤 收盤價 종가
-    settle settlement last zuletzt letzter último dernier ultimo ostatnio laatste senaste viimeisin şimdi
-    terakhir nav price prices prc kurs precio preço prix cours prezzo koers cena fiyat цена 価格 价格 현재가
-    value values level wert valor valeur
+_SURE_CLOSE = _words("""
+    close closing closeprice clos schluss schlusskurs cierre clôture fechamento chiusura zamknięcie slot slotkoers
+    stängning stängningskurs slutkurs sluttkurs lukkekurs päätös kapanış закрытие закрытия κλείσιμο prccd
+    終値 收盘 收盘价 收盤 收盤價 收市 종가 settle settlement last ltp
 """)
+_LIKELY_CLOSE = _words("""
+    zuletzt letzter último dernier ostatnio laatste senaste viimeisin şimdi terakhir cuối τελευταίο ล่าสุด سعر שער
+    nav 基準価額 price prices prc kurs precio preço prix cours prezzo koers cena fiyat цена 価格 价格 현재가
+""")
+_CLOSE = [*_SURE_CLOSE, *_LIKELY_CLOSE]
 ADJUSTED = _word_set("adj adjusted adjclose ajustado ajusté bereinigt")
-NOT_THE_CLOSE = _word_set("""
-    open opening high low prev previous prior volume vol tickvol openint turnover traded trades shares amount
-    change chg percent pct return returns yield dividend dividends split splits spread bid ask vwap cap
-    date time id eröffn eröffnung erster hoch tief volumen umsatz stücke apertura máximo mínimo var abertura
-    máxima mínima ouverture ouv haut bas otwarcie wolumen объем 出来高 成交量 거래량
+_OTHER_FIELDS = _word_set("""
+    open opening high low prev previous prior average avg volume vol tickvol openint turnover trades shares amount
+    change chg percent pct return returns yield dividend dividends split splits spread bid ask vwap cap id
+    eröffn eröffnung erster hoch tief volumen umsatz stücke apertura máximo mínimo var abertura máxima mínima
+    ouverture ouv haut bas massimo minimo otwarcie wolumen объем откр макс мин 出来高 成交量 거래량 time date
 """)
+_FILLERS = _word_set("price daily trading traded stock market in of mln m k ma")
 DATE = _word_set("""
-    date dates time timestamp datetime day month period unix epoch datum fecha data dato tarih дата 日付 日期 날짜
+    date dates time t timestamp datetime day month period unix epoch datum fecha data dato tarih дата 日付 日期 날짜
 """)
-TICKER = _words("ticker tickers symbol symbols tic isin code index instrument security stock asset name series")
-_TOTAL = _word_set("total totals sum mean average summe gesamt somme suma")
+SYMBOL = _words("ticker tickers symbol symbols tic permno isin code")  # which may be numbers, as in Tokyo
+SERIES_NAME = _words("index instrument security stock asset name")
+_SUMMARY = _word_set("total totals sum mean average median sd stdev summe gesamt mittelwert somme moyenne suma")
 
 NO_VALUE = {"", *". - -- --- – — null none nan na n/a n.a. nd #n/a <na>".split()}
 CURRENCIES = """
@@ -74,5 +78,39 @@ def words_of(label: str) -> list[str]:
     return plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label)).split()
 
 
-def is_total(row: list[str]) -> bool:
-    return any(plain(cell) in _TOTAL for cell in row)
+def close_rank(label: str) -> int:
+    """Lower for a likelier name of the close. An adjusted close comes after every plain one."""
+    words = words_of(label)
+    words = words[:2] if len(words) > 5 else words  # the rest is a footnote
+    ranks = [_CLOSE.index(word) for word in words if word in _CLOSE]
+    adjusted = not ADJUSTED.isdisjoint(words)
+    if not (ranks or adjusted) or not _OTHER_FIELDS.isdisjoint(words):
+        return 2 * len(_CLOSE)
+    return min(ranks, default=0) + len(_CLOSE) * adjusted
+
+
+def is_sure_close(rank: int) -> bool:
+    return rank < 2 * len(_CLOSE) and rank % len(_CLOSE) < len(_SURE_CLOSE)
+
+
+def is_other_field(label: str) -> bool:
+    """Like `Daily Volume`, and unlike `MSCI World Small Cap`."""
+    words = set(words_of(label)) - _FILLERS
+    return bool(words) and words <= _OTHER_FIELDS - DATE
+
+
+def denies_price(label: str) -> bool:
+    words = words_of(label)
+    return not _OTHER_FIELDS.isdisjoint(words) and "index" not in words and "total return" not in " ".join(words)
+
+
+def is_summary(row: list[str]) -> bool:
+    """Like `Grand total`, in the first cell that holds anything."""
+    words = words_of(next(filter(None, row)))
+    return len(words) <= 2 and not _SUMMARY.isdisjoint(words)
+
+
+def familiarity(text: str) -> int:
+    """How many known column names and currency signs a text holds."""
+    known = set(words_of(text)) & {*_CLOSE, *DATE, *_OTHER_FIELDS}
+    return len(known) + sum(sign in text for sign in CURRENCIES if not sign.isascii())
