@@ -78,13 +78,13 @@ def days_after(past: Ints, exchange: str, years: int) -> tuple[Ints, int]:
 
 def _like_the_past(past: Ints, candidates: Ints) -> Ints:
     """Days on a weekday that traded lately, and not on a date, such as 1 January, that never does."""
-    traded = np.isin(candidates % 7, past[-30:] % 7)
     holes = past[1:][np.diff(past) > LONGEST_HOLIDAY]
     recent = past[past >= holes.max(initial=past[-1] - 3653)]
+    weekdays = (recent if len(recent) > 7 else past)[-30:] % 7
     passed = np.arange(recent[0], recent[-1])
-    chances = np.bincount(_date_in_year(passed[np.isin(passed % 7, past[-30:] % 7)]), minlength=12 * 31)
+    chances = np.bincount(_date_in_year(passed[np.isin(passed % 7, weekdays)]), minlength=12 * 31)
     holidays = np.setdiff1d(np.flatnonzero(chances >= 3), _date_in_year(recent))
-    return candidates[traded & ~np.isin(_date_in_year(candidates), holidays)]
+    return candidates[np.isin(candidates % 7, weekdays) & ~np.isin(_date_in_year(candidates), holidays)]
 
 
 def _date_in_year(days: Ints) -> Ints:

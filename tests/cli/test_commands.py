@@ -60,6 +60,13 @@ def test_one_failed_symbol_does_not_stop_the_others(cli, yahoo):
     assert sorted(path.name for path in Path("reports").glob("*.html")) == ["aaa.html", "bbb.html", "index.html"]
 
 
+def test_symbols_typed_on_one_line_are_all_read(cli):
+    pd.DataFrame({name: walk() for name in "ABC"}).to_csv("wide.csv")
+    Path("symbols.txt").write_bytes(b"A, C  # not B")
+    assert cli("report", "--csv", "wide.csv", "--symbols-file", "symbols.txt").status == 0
+    assert sorted(path.name[0] for path in Path("reports").glob("*.json")) == ["a", "c"]
+
+
 def test_worker_processes_write_the_same_pages(cli, monkeypatch):
     pd.DataFrame({name: walk(seed=seed) for seed, name in enumerate("ABCD")}).to_csv("wide.csv")
     for folder, workers in (("one", 1), ("two", 2)):

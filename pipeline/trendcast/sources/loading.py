@@ -87,9 +87,11 @@ class Loader:
 
 
 def _listed_symbols(path: Path) -> list[str]:
-    """The first cell of each line, apart from comments and a heading."""
+    """The first cell of each line, or all of a lone line, apart from comments and a heading."""
     sheet = read_sheet(path)
     cells = [re.split(r"[\s,;#]", cell)[0] for cell in sheet.column(0, sheet.all_rows)]
+    if len(cells) == 1:
+        cells = re.split(r"[\s,;]", " ".join(sheet.row(0)).partition("#")[0])
     symbols = [cell for cell in cells if cell and cell.lower() not in ("symbol", "symbols", "ticker", "tickers")]
     if not symbols:
         raise TrendcastError(f"{path.name} lists no symbols.")

@@ -42,7 +42,9 @@ def find_columns(sheet: Sheet, layout: Layout, asked: str | None) -> Columns:
     series = _possible_series(labels, [i for i in candidates if i in numeric or i not in filled])
 
     chosen = (
-        _named(labels, candidates, asked) if asked else _closes(labels, candidates, [i for i in series if i in filled])
+        _named(labels, candidates, asked)
+        if asked
+        else _closes(labels, candidates, [i for i in series if i in filled], ticker is not None)
     )
     if not chosen:
         problem = f"no column {asked!r}" if asked else "no close column"
@@ -103,7 +105,7 @@ def _possible_series(labels: list[str], numeric: list[int]) -> list[int]:
     return [i for i in named if i not in fields]
 
 
-def _closes(labels: list[str], candidates: list[int], series: list[int]) -> list[int]:
+def _closes(labels: list[str], candidates: list[int], series: list[int], is_long: bool) -> list[int]:
     """One column if the header says which is the close; else all that could be, for the user to pick from."""
     initials = {labels[i].lower(): i for i in candidates}
     if initials.keys() >= {*"ohlc"}:
@@ -113,7 +115,8 @@ def _closes(labels: list[str], candidates: list[int], series: list[int]) -> list
     bare = [i for i in found if len(words_of(labels[i])) == 1]
     if vocabulary.is_sure_close(best):
         return bare or found
-    is_bar = sum(map(vocabulary.is_other_field, labels)) > 2
+    has_change = len(series) > 3 and any("%" in label for label in labels)
+    is_bar = is_long or has_change or sum(map(vocabulary.is_other_field, labels)) > 2
     among_tickers = len(series) > 2 and all(labels[i].isupper() for i in series)
     if best < close_rank("") and (is_bar or (bare and not among_tickers)):
         return bare or found

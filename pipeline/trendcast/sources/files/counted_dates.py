@@ -5,6 +5,7 @@ import numpy as np
 from trendcast.numerics.arrays import Floats, Ints
 
 NOT_A_DATE = np.iinfo(np.int64).min
+SERIAL_NUMBERS = range(2200, 100_000)  # less is likelier a year, or the number of a row
 _SPREADSHEET_EPOCH = -25_569  # 1899-12-30
 _DAY, _HOUR = 86_400, 3600
 _FRIDAY, _SATURDAY, _SUNDAY, _MONDAY = 1, 2, 3, 4  # days since 1970, modulo 7
@@ -12,12 +13,16 @@ _FRIDAY, _SATURDAY, _SUNDAY, _MONDAY = 1, 2, 3, 4  # days since 1970, modulo 7
 
 def counted_days(counts: Floats) -> Ints:
     size = np.abs(counts)
-    year, month = np.divmod(np.round(100 * counts).astype(np.int64), 100) if size.max() < 2200 else (counts, counts)
+    year, month = (
+        np.divmod(np.round(100 * counts).astype(np.int64), 100)
+        if size.max() < SERIAL_NUMBERS.start
+        else (counts, counts)
+    )
     if ((year >= 1600) & (month >= 1) & (month <= 12)).all():
         return np.asarray(((year - 1970) * 12 + month - 1).astype("datetime64[M]").astype("datetime64[D]"), np.int64)
-    if size.max() < 100_000:
+    if size.max() < SERIAL_NUMBERS.stop:
         days = np.floor(counts).astype(np.int64) + _SPREADSHEET_EPOCH
-        return np.where(counts > 2200, days, NOT_A_DATE)  # less is likelier a year or a row's number
+        return np.where(counts >= SERIAL_NUMBERS.start, days, NOT_A_DATE)
     if size.max() < 1e8:
         return np.full(len(counts), NOT_A_DATE)
     # Seconds, or thousandths of them, and so on. Far from 1970 each value shows its own unit.

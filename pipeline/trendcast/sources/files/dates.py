@@ -13,7 +13,7 @@ from trendcast import trading_days
 from trendcast.history import to_day
 from trendcast.numerics.arrays import Flags, Ints
 from trendcast.settings import DateOrder
-from trendcast.sources.files.counted_dates import NOT_A_DATE, counted_days
+from trendcast.sources.files.counted_dates import NOT_A_DATE, SERIAL_NUMBERS, counted_days
 from trendcast.sources.files.numbers import BadCell
 from trendcast.sources.files.vocabulary import month_number
 
@@ -48,6 +48,7 @@ _month_number = lru_cache(maxsize=1000)(month_number)
 class Dates:
     days: Ints  # NOT_A_DATE where the cell holds none
     short_years: bool = False  # they had two digits, and are placed within one century for now
+    serial: bool = False  # they were a spreadsheet's day numbers
     order: DateOrder | None = None  # of day and month, where the cells left it open
 
 
@@ -109,8 +110,9 @@ def _parse_distinct(cells: list[str], order: DateOrder | None, latest: date) -> 
     if 2 * written.sum() < len(cells):
         counts = np.array([is_count(cell) for cell in cells])
         if counts.sum() > written.sum():
-            days[counts] = counted_days(np.array(cells)[counts].astype(np.float64))
-            return Dates(days)
+            numbers = np.array(cells)[counts].astype(np.float64)
+            days[counts] = counted_days(numbers)
+            return Dates(days, serial=int(numbers.max()) in SERIAL_NUMBERS)
     if not written.any():
         return Dates(days)
     table = np.array([each for each in fields if each is not None]).T
@@ -119,7 +121,8 @@ def _parse_distinct(cells: list[str], order: DateOrder | None, latest: date) -> 
     except BadCell as bad:
         raise BadCell(int(np.flatnonzero(written)[bad.position]), str(bad)) from None
     days[written] = _reading(table, order, latest)[0]
-    return Dates(days, bool((table[:3].max(axis=0) < 100).all()), order if (table[3] == _OPEN).any() else None)
+    short_years = bool((table[:3].max(axis=0) < 100).all())
+    return Dates(days, short_years, order=order if (table[3] == _OPEN).any() else None)
 
 
 _OPEN, _YEAR_FIRST, _MONTH_FIRST, _MONTH_IN_MIDDLE = range(4)

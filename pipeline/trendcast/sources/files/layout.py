@@ -24,6 +24,7 @@ class Layout:
     rows: Ints  # of the sheet, that hold data
     days: Ints
     short_years: bool
+    serial_dates: bool
 
 
 def find_layout(sheet: Sheet, order: DateOrder | None) -> Layout:
@@ -52,7 +53,7 @@ def find_layout(sheet: Sheet, order: DateOrder | None) -> Layout:
         botched = sum(map(str.isdigit, cells[row])) >= 4 or (row > start and not cells[row])
         if (inside or botched) and _has_number(sheet.row(row), column) and not vocabulary.is_summary(sheet.row(row)):
             raise sheet.error(row, f"{cells[row][:40]!r} is not a date. Correct it, or remove the row.")
-    return Layout(column, header, rows, dates.days[dated], dates.short_years)
+    return Layout(column, header, rows, dates.days[dated], dates.short_years, dates.serial)
 
 
 def _has_number(row: list[str], date_column: int) -> bool:

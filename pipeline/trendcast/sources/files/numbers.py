@@ -82,7 +82,7 @@ def _bare(cell: str) -> str:
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
     if not (cell[:1].isdigit() and cell[-1].isdigit()):
-        cell = _SIGNS.sub(r"\1", cell).strip()
+        cell = _SIGNS.sub(r"\1", cell.removeprefix("'")).strip()
         if cell[:1] + cell[-1:] == "()" or (cell[-1:] == "-" and cell[:1].isdigit()):
             return "-" + cell.strip("()-")
     return cell

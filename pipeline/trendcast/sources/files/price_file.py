@@ -59,6 +59,8 @@ class PriceFile:
         notes = []
         if skipped := len(rows) - len(priced):
             notes.append(f"{skipped:,} {'row' if skipped == 1 else 'rows'} with no price skipped.")
+        if self._layout.serial_dates:  # R and Stata count days too, from other years
+            notes.append(f"The dates are read as a spreadsheet's serial numbers, and end on {to_date(days.max())}.")
         if not self._column and close_rank(label) < close_rank("") and ADJUSTED.intersection(words_of(label)[:2]):
             notes.append(f"The file has no plain close, so its column {label!r} is used.")
         source = Source(

@@ -36,7 +36,7 @@ _OTHER_FIELDS = _word_set("""
     eröffn eröffnung erster hoch tief volumen umsatz stücke apertura máximo mínimo var abertura máxima mínima
     ouverture ouv haut bas massimo minimo otwarcie wolumen объем откр макс мин 出来高 成交量 거래량 time date
 """)
-_FILLERS = _word_set("price daily trading traded stock market in of mln m k ma")
+_FILLERS = _word_set("price net outstanding daily trading traded stock market in of mln m k ma")
 DATE = _word_set("""
     date dates time t timestamp datetime day month period unix epoch datum fecha data dato tarih дата 日付 日期 날짜
 """)
@@ -112,5 +112,6 @@ def is_summary(row: list[str]) -> bool:
 
 def familiarity(text: str) -> int:
     """How many known column names and currency signs a text holds."""
-    known = set(words_of(text)) & {*_CLOSE, *DATE, *_OTHER_FIELDS}
-    return len(known) + sum(sign in text for sign in CURRENCIES if not sign.isascii())
+    known = set(words_of(text)) & {*_CLOSE, *DATE, *_OTHER_FIELDS} - {"t"}
+    signs = (sign for sign in CURRENCIES if not sign.isascii())
+    return len(known) + sum(bool(re.search(rf"\d ?{sign}|{sign} ?\d", text)) for sign in signs)
