@@ -1,5 +1,6 @@
 """The `trendcast` entry point: the library's commands, with `run` and `serve` added."""
 
+import gc
 import os
 import sys
 from dataclasses import asdict
@@ -75,4 +76,8 @@ def full_app() -> App:
 
 
 def main() -> None:
-    sys.exit(execute(full_app()))
+    # Importing pandas makes many objects and no garbage. Sweeping them, then and at exit, costs a tenth of a report.
+    gc.set_threshold(100_000)
+    status = execute(full_app())
+    gc.freeze()
+    sys.exit(status)

@@ -11,6 +11,7 @@ import numpy as np
 
 from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Ints
+from trendcast.numerics.months import first_day, month_of
 
 DAYS_PER_YEAR = 365.25
 Spelled: TypeAlias = str | int | Iterable[str | int]
@@ -59,20 +60,16 @@ class Span:
         """Ascending days moved by this calendar span. A month after 31 January is February's last day."""
         if self.unit in "dw" or not len(days):
             return days + direction * self.size * (7 if self.unit == "w" else 1)
-        first, last = days[[0, -1]].astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
+        first, last = month_of(days[[0, -1]])
         months = np.arange(first, last + 2)
-        starts = _first_days(months)
-        new_starts = _first_days(months + direction * self.size * (12 if self.unit == "y" else 1))
+        starts = first_day(months)
+        new_starts = first_day(months + direction * self.size * (12 if self.unit == "y" else 1))
         days_in = np.diff(np.searchsorted(days, starts))
         moved = days + (new_starts - starts)[:-1].repeat(days_in)
         return np.minimum(moved, (new_starts[1:] - 1).repeat(days_in))
 
 
 WHOLE_HISTORY = Span("all", 0, "all")
-
-
-def _first_days(months: Ints) -> Ints:
-    return months.astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
 
 
 def parse_spans(spelled: Spelled, role: Role) -> list[Span]:

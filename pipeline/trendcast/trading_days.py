@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trendcast.numerics.arrays import Ints
+from trendcast.numerics.months import days_into_month, month_of
 from trendcast.numerics.spacing import LONGEST_HOLIDAY
 
 # Closing auctions and delayed feeds keep moving the last price for some minutes after the bell.
@@ -88,8 +89,7 @@ def _like_the_past(past: Ints, candidates: Ints) -> Ints:
 
 
 def _date_in_year(days: Ints) -> Ints:
-    months = days.astype("datetime64[D]").astype("datetime64[M]")
-    return np.asarray(months.astype(np.int64) % 12 * 31 + days - months.astype("datetime64[D]").astype(np.int64))
+    return month_of(days) % 12 * 31 + days_into_month(days)
 
 
 @cache

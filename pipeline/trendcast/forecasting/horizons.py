@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-from numpy.typing import NDArray
 
 from trendcast import trading_days
 from trendcast.errors import TrendcastError
 from trendcast.history import History, to_date
 from trendcast.numerics.arrays import Flags, Floats, Ints
+from trendcast.numerics.months import days_into_month, first_day, month_of
 from trendcast.settings import DEFAULT_HORIZONS
 from trendcast.spans import DAYS_PER_YEAR, Selection, Span, Spelled, select
 
 FEWEST_RETURNS = 12
 LONGEST_YEARS = 30.5
 DAYS_PER_MONTH = DAYS_PER_YEAR / 12
+HABIT_MONTHS = 24  # without a weekend date, which chance would hardly allow
 MONTHLY_SPACING = 29.5, 31.5  # days
 _UNEVEN_MONTHS = 0.1  # of a step: 92 days on quarterly data is one step, not two
 
@@ -116,8 +117,8 @@ def _monthly_steps(history: History, origins: Ints, horizon: Span) -> Floats:
     """A month after 31 March is 30 April. If April's last trading day is the 28th, the target is in May."""
     days = history.days[origins]
     due = horizon.shift(days, 1)
-    months = _month_of(due)
-    return np.asarray((months - _month_of(days)).astype(np.float64) + (_usual_day(history, origins, months) < due))
+    months = month_of(due)
+    return np.asarray((months - month_of(days)).astype(np.float64) + (_usual_day(history, origins, months) < due))
 
 
 def _coming_periods(history: History, years: int) -> Ints:
@@ -126,20 +127,16 @@ def _coming_periods(history: History, years: int) -> Ints:
     ahead = np.arange(1, years * DAYS_PER_YEAR / spacing + 2).astype(np.int64)
     if spacing < MONTHLY_SPACING[0]:
         return np.asarray(history.days[-1] + ahead * round(spacing))
-    months = _month_of(history.days[-1:]) + ahead * round(spacing / DAYS_PER_MONTH)
+    months = month_of(history.days[-1:]) + ahead * round(spacing / DAYS_PER_MONTH)
     return _usual_day(history, np.array([len(history) - 1]), months)
 
 
-def _usual_day(history: History, origins: Ints, months: NDArray[np.datetime64]) -> Ints:
+def _usual_day(history: History, origins: Ints, months: Ints) -> Ints:
     """The day in each month on which the series, going by its habits up to the origin, will be dated."""
-    dates = history.days.astype("datetime64[D]")
-    weekends = (~np.is_busday(dates)).cumsum()
-    weekdays_only = weekends[origins] == np.where(origins >= 24, weekends[origins - 24 * (origins >= 24)], 0)
-    into_month = (dates[origins] - _month_of(history.days[origins])).astype(np.int64)
-    same_day = months + np.where(weekdays_only & (into_month < 4), 0, into_month).astype("timedelta64[D]")
-    usual = np.where(into_month >= 25, (months + 1).astype("datetime64[D]") - 1, same_day)
-    return np.asarray(np.where(weekdays_only, np.busday_offset(usual, 0, roll="modifiedfollowing"), usual), np.int64)
-
-
-def _month_of(days: Ints) -> NDArray[np.datetime64]:
-    return days.astype("datetime64[D]").astype("datetime64[M]")
+    weekends = np.append(0, (~np.is_busday(history.days.astype("datetime64[D]"))).cumsum())
+    weekdays_only = weekends[origins + 1] == weekends[(origins + 1 - HABIT_MONTHS).clip(0)]
+    into_month = days_into_month(history.days[origins])
+    same_day = first_day(months) + np.where(weekdays_only & (into_month < 4), 0, into_month)
+    usual = np.where(into_month >= 25, first_day(months + 1) - 1, same_day)
+    weekday = np.busday_offset(usual.astype("datetime64[D]"), 0, roll="modifiedfollowing")
+    return np.where(weekdays_only, np.asarray(weekday, np.int64), usual)

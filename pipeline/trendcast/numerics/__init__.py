@@ -1,1 +1,1 @@
-"""Arrays in, arrays out: moments, scaling, descent and scoring. No dates and no I/O."""
+"""Arrays in, arrays out: moments, scaling, descent and scoring. No I/O."""

@@ -8,6 +8,7 @@ from trendcast.forecasting.horizons import Reach, can_forecast, target_positions
 from trendcast.forecasting.models import Models
 from trendcast.history import History, to_day
 from trendcast.numerics.arrays import Floats, Ints
+from trendcast.numerics.months import month_of
 from trendcast.reporting.summary import Summary
 from trendcast.spans import DAYS_PER_YEAR, Span, parse_spans
 from trendcast.trend.lines import Lines, window_obstacle
@@ -52,7 +53,7 @@ def chart_data(models: Models, horizons: list[Span], summary: Summary) -> dict[s
 
 def _month_ends(history: History) -> Ints:
     """Where the replay can stop. The last close is always the last stop."""
-    months = history.days.astype("datetime64[D]").astype("datetime64[M]")
+    months = month_of(history.days)
     ends = np.flatnonzero(np.append(months[1:] != months[:-1], True))
     return ends[ends >= 2]
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from trendcast.numerics.arrays import Floats, Ints
+from trendcast.numerics.months import days_into_month, first_day
 
 NOT_A_DATE = np.iinfo(np.int64).min
 SERIAL_NUMBERS = range(2200, 100_000)  # less is likelier a year, or the number of a row
@@ -13,13 +14,9 @@ _FRIDAY, _SATURDAY, _SUNDAY, _MONDAY = 1, 2, 3, 4  # days since 1970, modulo 7
 
 def counted_days(counts: Floats) -> Ints:
     size = np.abs(counts)
-    year, month = (
-        np.divmod(np.round(100 * counts).astype(np.int64), 100)
-        if size.max() < SERIAL_NUMBERS.start
-        else (counts, counts)
-    )
+    year, month = np.divmod(np.round(100 * counts.clip(0, SERIAL_NUMBERS.start)).astype(np.int64), 100)
     if ((year >= 1600) & (month >= 1) & (month <= 12)).all():
-        return np.asarray(((year - 1970) * 12 + month - 1).astype("datetime64[M]").astype("datetime64[D]"), np.int64)
+        return first_day((year - 1970) * 12 + month - 1)
     if size.max() < SERIAL_NUMBERS.stop:
         days = np.floor(counts).astype(np.int64) + _SPREADSHEET_EPOCH
         return np.where(counts >= SERIAL_NUMBERS.start, days, NOT_A_DATE)
@@ -34,8 +31,7 @@ def _local_days(seconds: Ints) -> Ints:
     """Unix times carry no zone, so take the one that makes the most sense of the dates."""
     next_days, until_midnight = -(-seconds // _DAY), -seconds % _DAY
     if np.isin(until_midnight, [*range(0, 15 * _HOUR, _HOUR), 5.5 * _HOUR]).all():
-        dates = next_days.astype("datetime64[D]")
-        firsts = dates == dates.astype("datetime64[M]")
+        firsts = days_into_month(next_days) == 0
         if firsts.all() or (next_days % 7 == _MONDAY).all() or (next_days % 7 == _FRIDAY).all():
             return next_days  # months or weeks, stamped at midnight east of Greenwich
     offsets = sorted(range(-12, 15), key=abs)

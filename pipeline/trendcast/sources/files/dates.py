@@ -12,6 +12,7 @@ import pandas as pd
 from trendcast import trading_days
 from trendcast.history import to_day
 from trendcast.numerics.arrays import Flags, Ints
+from trendcast.numerics.months import days_into_month, first_day, month_of
 from trendcast.settings import DateOrder
 from trendcast.sources.files.counted_dates import NOT_A_DATE, SERIAL_NUMBERS, counted_days
 from trendcast.sources.files.numbers import BadCell
@@ -87,9 +88,7 @@ def unwind_centuries(days: Ints) -> Ints:
     centuries = np.concatenate([[0], np.round(np.diff(backwards) / CENTURY_DAYS).cumsum()]).astype(np.int64)
     if to_day(trading_days.now().date()) - backwards[0] > 0.9 * CENTURY_DAYS:
         centuries -= 1  # the newest row is just ahead of today, not a lifetime ago
-    months = backwards.astype("datetime64[D]").astype("datetime64[M]")
-    moved = (months - 1200 * centuries).astype("datetime64[D]") - months.astype("datetime64[D]")
-    unwound: Ints = backwards + moved.astype(np.int64)
+    unwound = first_day(month_of(backwards) - 1200 * centuries) + days_into_month(backwards)
     return unwound[::-1] if ascending else unwound
 
 
@@ -158,10 +157,10 @@ def _reading(table: Ints, order: DateOrder, latest: date) -> tuple[Ints, Flags]:
     day = np.where(year_first, c, np.where(month_first, b, a))
     last_year = latest.year - (month * 100 + day > latest.month * 100 + latest.day)
     year = np.where(year < 100, last_year - (last_year - year) % 100, year)
-    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    days = months.astype("datetime64[D]") + (day - 1)
-    exists = (year >= 1000) & (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
-    return days.view(np.int64), exists
+    months = (year - 1970) * 12 + month - 1
+    days = first_day(months) + day - 1
+    exists = (year >= 1000) & (month >= 1) & (month <= 12) & (month_of(days) == months)
+    return days, exists
 
 
 def _settled(table: Ints, asked: DateOrder | None, latest: date, cells: list[str]) -> DateOrder:

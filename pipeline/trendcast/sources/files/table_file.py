@@ -78,7 +78,7 @@ class TableFile:
             raise self._sheet.error(self._rows[bad.position], str(bad)) from None
         self.order = self.order or dates.order
         stamps = to_stamps(dates.days) + np.array([*map(_seconds_into_day, cells)], "timedelta64[s]")
-        return np.where(dates.days == NOT_A_DATE, np.datetime64("NaT"), stamps)
+        return np.where(dates.days == NOT_A_DATE, np.datetime64("NaT", "us"), stamps)
 
 
 def _seconds_into_day(cell: str) -> int:
