@@ -36,6 +36,8 @@ def page() -> Iterator[Row]:
         for size, rows in SIZES.items():
             address, loads = trendcast.report(walk(rows, seed=3)).as_uri(), []
             for _ in range(3):
+                for context in browser.contexts:
+                    context.close()
                 tab = browser.new_page(offline=True)
                 tab.goto(address, wait_until="commit")
                 loads.append(tab.wait_for_function(FIRST_CHART).json_value())

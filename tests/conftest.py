@@ -115,6 +115,9 @@ def visit(browser):
         page.goto(path.resolve().as_uri())
         if options.get("java_script_enabled", True):
             page.wait_for_function("[...document.querySelectorAll('.chart')].every(chart => chart.data)")
+            # plotly quietly draws a scatter in place of a chart type that it has not started.
+            assert page.evaluate("""[...document.querySelectorAll('.chart')].every(chart =>
+                chart._fullData.every((drawn, i) => drawn.type === (chart.data[i].type ?? 'scatter')))""")
         return page
 
     yield open_page

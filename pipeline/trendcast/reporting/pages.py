@@ -5,7 +5,8 @@ from typing import Any
 
 import orjson
 
-from trendcast.reporting.html import render_html, share_plotly
+from trendcast.reporting.html import render_html
+from trendcast.reporting.plotly_js import share_plotly
 from trendcast.reporting.summary import FORMAT, Summary
 from trendcast.storage import locked, write_atomically
 
