@@ -15,7 +15,8 @@ function replayText(window, horizon, stop) {
   }
   const { prices, range } = pricesAt(knotOf(horizon, stop), stop);
   const actual = closes[horizon.target[stop]];
-  const verdict = actual < prices[1] ? "below" : actual > prices[5] ? "above" : "inside";
+  const onEdge = [1, 5].some((level) => Math.abs(actual / prices[level] - 1) < 0.005); // within the range's rounding
+  const verdict = (onEdge ? "just " : "") + (actual < prices[1] ? "below" : actual > prices[5] ? "above" : "inside");
   sentences.push(`The 80% range for ${horizon.label} ahead was ${range}.`);
   sentences.push(actual ? `The outcome was ${priceInWords(actual)}, ${verdict} the range.` : "The outcome is not known yet.");
   return sentences.join(" ");
