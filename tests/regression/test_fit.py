@@ -116,6 +116,7 @@ def test_all_solvers_side_by_side_with_a_page(cli, visit):
         ("n,x,y\nA,1,2\nB,2,4\nC,3,6\nMean,2,9\nGrand Total,6,99\n\n,6,77\nSource: ONS,2024\n", 2, 3),
         ("Unnamed: 0,street,x,y\n0,12 Oak St,1%,2\n1,3 Elm Rd,2%,4\n2,7 Bay Ave,4%,8\n", 2, 3),
         ("t,y\n1/13/2024 6:00 AM,1\n1/13/2024 6:00 PM,2\n1/14/2024 12:00 PM,3.5\n", 2, 3),
+        ("t,y\n1385-01-01,0\n1385-01-02,3\n1385-01-04,9\n", 3, 3),
         ("t,y\n15-Jan-24,0\n15-Jan-25,366\n15-Jan-26,731\n", 1, 3),
     ],
 )

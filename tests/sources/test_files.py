@@ -206,6 +206,10 @@ def test_prices_with_four_decimals_are_not_months(level):
     assert_same(read("date,close\n" + lines("{d:%Y-%m-%d},{p:.4f}", closes)), closes)
 
 
+def test_a_stray_run_of_separators_adds_no_columns():
+    assert_same(read("date,close\n" + lines("{d:%Y-%m-%d},{p}").rstrip() + "," * 200_000 + "\n"))
+
+
 def test_a_number_in_another_column_settles_the_decimal_mark():
     assert read('Data,Último,Vol.\n13.08.2023,119.380,"8,73M"\n').tolist() == [119_380]
 

@@ -76,7 +76,7 @@ def numbers_of(frame: pd.DataFrame, name: Hashable) -> Floats:
     if isinstance(column, pd.DataFrame):
         raise TrendcastError(f"Several columns are named {name!r}. Rename all but one.")
     if column.dtype.kind == "M" or (column.dtype == object and pd.Index(column).inferred_type in ("date", "datetime")):
-        column = (pd.to_datetime(column).dt.tz_localize(None) - pd.Timestamp(0)) / pd.Timedelta(days=1)
+        column = (pd.to_datetime(column).dt.tz_localize(None) - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=1)
     try:
         if column.dtype == np.float64:
             return np.asarray(column)

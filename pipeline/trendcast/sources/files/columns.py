@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
+
 from trendcast.errors import TrendcastError, listing
 from trendcast.sources.files import vocabulary
 from trendcast.sources.files.dates import is_unmistakable_date
@@ -59,7 +61,10 @@ def find_columns(sheet: Sheet, layout: Layout, asked: str | None) -> Columns:
 def _some_values(sheet: Sheet, layout: Layout) -> dict[int, list[str]]:
     """Up to twenty from each column but the dates'. None only if the whole column is empty."""
     sample, values = spread_sample(layout.rows), {}
-    for position in range(sheet.widths(sample).max()):
+    widths = sheet.widths(sample)
+    # A stray row of separators adds no columns.
+    named = max((i for row in layout.header for i, label in enumerate(row) if label), default=0)
+    for position in range(min(widths.max(), max(named + 2, int(np.median(widths))))):
         for rows in (sample, layout.rows):
             values[position] = [cell for cell in sheet.column(position, rows) if not is_missing(cell)][:20]
             if values[position]:
