@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import pandas as pd
 
-from trendcast import steps
 from trendcast.backtesting.comparison import score_rows, score_table
 from trendcast.backtesting.walk_forward import backtest_rows
 from trendcast.errors import TrendcastError, log_notes
@@ -19,7 +18,6 @@ from trendcast.history import History
 from trendcast.regression.design import Design
 from trendcast.regression.result import Fit, compare_solvers, fit_design
 from trendcast.regression.solvers import Controls
-from trendcast.reporting.pages import write_index
 from trendcast.settings import Scaling, Settings, Solver
 from trendcast.sources.loading import Loader
 from trendcast.spans import Spelled
@@ -59,6 +57,9 @@ def scores(rows: pd.DataFrame) -> pd.DataFrame:
 
 def report(closes: pd.Series[float], **options: Any) -> Path:
     """Write the series' page and refresh the index. Returns the page's path."""
+    from trendcast import steps  # only pages need the templates
+    from trendcast.reporting.pages import write_index
+
     settings = Settings(**options)
     page = steps.build_page(Loader(settings).prepared(History.from_series(closes)), settings)
     write_index(settings.reports_dir)
@@ -82,8 +83,7 @@ def fit(
     controls = Controls(learning_rate, tolerance, max_iterations, seed)
     if not 0 <= ridge < float("inf"):
         raise TrendcastError("--ridge must be 0 or more.")
-    if scaling not in get_args(Scaling):
-        raise TrendcastError(f"--scaling must be standard or min-max, not {scaling!r}.")
+    scaling = Settings(scaling=scaling).scaling  # refuses a misspelt one
     if learning_rate is not None and solver not in ("gradient-descent", "all"):
         raise TrendcastError("--learning-rate is only for gradient descent.")
     design = Design.of(frame, target, [features] if isinstance(features, str) else features, ridge, scaling)

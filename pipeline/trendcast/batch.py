@@ -34,8 +34,7 @@ class Outcome:
     @property
     def problems(self) -> list[str]:
         """A line for each failure, which names its symbol."""
-        lines = ((symbol, explain(error)) for symbol, error in self.failures.items())
-        return [line if symbol is None or symbol in line else f"{symbol}: {line}" for symbol, line in lines]
+        return [f"{symbol}: {explain(error)}" if symbol else explain(error) for symbol, error in self.failures.items()]
 
     @property
     def main_page(self) -> Path | None:

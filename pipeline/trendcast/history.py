@@ -79,7 +79,7 @@ class History:
             closes = np.asarray(series.to_numpy(float, na_value=np.nan), np.float64)
         except (TypeError, ValueError) as error:
             raise TrendcastError(f"{name} holds something that is not a number: {error}.") from None
-        return cls.validated(_local_days(series.index), closes, source)
+        return cls.validated(local_days(series.index), closes, source)
 
     def to_series(self) -> pd.Series[float]:
         index = pd.DatetimeIndex(to_stamps(self.days), name="date")
@@ -147,7 +147,9 @@ def label_column(labels: list[Any], rows: list[int]) -> pd.Categorical[Any]:
     return pd.Categorical.from_codes(codes, pd.Index(labels), validate=False)
 
 
-def _local_days(index: pd.Index) -> Ints:
+def local_days(dates: pd.Index | pd.Series) -> Ints:
+    """The day of each stamp, in its own time zone."""
+    index = pd.Index(dates)
     if isinstance(index, pd.PeriodIndex):
         index = index.to_timestamp()
     elif index.inferred_type in ("date", "datetime", "string"):

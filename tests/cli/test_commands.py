@@ -56,8 +56,13 @@ def test_one_failed_symbol_does_not_stop_the_others(cli, yahoo):
     Path("symbols.txt").write_bytes(b"Symbol\n# funds\nbbb  # the second\n\nTINY\nAAA\n")
     done = cli("report", "AAA", "NOPE", "--symbols-file", "symbols.txt")
     assert done.status == 1
-    assert [line.split()[1] for line in done.err.splitlines()[-2:]] == ["Yahoo", "A"]
+    assert [line.split()[1:3] for line in done.err.splitlines()[-2:]] == [["NOPE:", "Yahoo"], ["TINY:", "A"]]
     assert sorted(path.name for path in Path("reports").glob("*.html")) == ["aaa.html", "bbb.html", "index.html"]
+
+
+def test_a_one_letter_symbol_is_named_when_it_fails(cli):
+    pd.DataFrame({"T": walk(50), "F": walk()}).to_csv("wide.csv")
+    assert "T: The 1y window" in cli("report", "--csv", "wide.csv", "--all-series", "--windows", "1y").err
 
 
 def test_symbols_typed_on_one_line_are_all_read(cli):

@@ -11,11 +11,10 @@ from trendcast.backtesting.record import TOO_FEW, Outcomes, Record, judge, separ
 from trendcast.backtesting.walk_forward import Trials
 from trendcast.errors import TrendcastError
 from trendcast.forecasting.models import Models
-from trendcast.forecasting.outlook import FALLS, QUANTILES, Model
+from trendcast.forecasting.outlook import CHANCES, QUANTILES, Model, chances_of
+from trendcast.history import local_days
 from trendcast.settings import ModelName
 from trendcast.spans import Span
-
-_EVENTS = ["p_loss", *FALLS]
 
 
 def compare_models(models: Models, horizons: list[Span], *, rivals_chances: bool = True) -> list[Record]:
@@ -29,17 +28,15 @@ def compare_models(models: Models, horizons: list[Span], *, rivals_chances: bool
         periods = separate_periods(origins, trials.targets)
         outcomes = Outcomes(trials.log_return, lowest_share, trials.drift_loss, periods)
         for model, window in contenders:
-            outlook, chances = model.predict(trials.reach), {}
-            if rivals_chances or model is models.chosen:
-                values = outlook.chance_of_loss(), *map(outlook.chance_of_fall, FALLS.values())
-                chances = dict(zip(_EVENTS, values, strict=True))
+            outlook = model.predict(trials.reach)
+            chances = chances_of(outlook) if rivals_chances or model is models.chosen else {}
             records.append(judge((model.name, window, horizon.label), outcomes, outlook.quantiles(), chances))
     return records
 
 
 def score_rows(rows: pd.DataFrame) -> list[Record]:
     """The records of any selection of backtest rows."""
-    needed = ["origin", "horizon", "target", "close", *QUANTILES, *_EVENTS, "actual", "lowest", "drift_loss"]
+    needed = ["origin", "horizon", "target", "close", *QUANTILES, *CHANCES, "actual", "lowest", "drift_loss"]
     if missing := [name for name in needed if name not in rows]:
         raise TrendcastError(f"These are not backtest rows: they lack {', '.join(missing)}.")
     records = []
@@ -47,11 +44,10 @@ def score_rows(rows: pd.DataFrame) -> list[Record]:
     for _, unsorted in named.groupby(["model", "horizon"], sort=False, observed=True):
         group = unsorted.sort_values("origin")
         relative = group[[*QUANTILES, "actual", "lowest"]].to_numpy().T / group["close"].to_numpy()
-        origins, targets = (group[name].to_numpy("datetime64[D]").view(np.int64) for name in ("origin", "target"))
-        periods = separate_periods(origins, targets)
+        periods = separate_periods(local_days(group["origin"]), local_days(group["target"]))
         outcomes = Outcomes(np.log(relative[-2]), relative[-1], group["drift_loss"].to_numpy(), periods)
         name = group["model"].iloc[0], "", group["horizon"].iloc[0]
-        chances = {event: group[event].to_numpy() for event in _EVENTS}
+        chances = {event: group[event].to_numpy() for event in CHANCES}
         records.append(judge(name, outcomes, np.log(relative[:-2]), chances))
     return records
 
@@ -76,7 +72,7 @@ def _flattened(record: Record) -> dict[str, object]:
     row: dict[str, object] = {name: getattr(record, name) for name in plain}
     for name, estimate in ({"skill": record.skill} | {f"held{b}": e for b, e in record.held.items()}).items():
         row |= dict(zip((name, f"{name}_low", f"{name}_high"), astuple(estimate), strict=True))
-    for event in _EVENTS:
+    for event in CHANCES:
         score, name = record.chances.get(event), event.replace("p_", "brier_")
         row |= {name: score.brier if score else np.nan, f"{name}_base": score.base_brier if score else np.nan}
     return row | {"note": "" if record.judged else TOO_FEW}

@@ -12,7 +12,7 @@ from trendcast.errors import TrendcastError
 from trendcast.forecasting.horizons import target_positions
 from trendcast.forecasting.outlook import Model
 from trendcast.forecasting.table import FIGURES
-from trendcast.history import History, to_stamps
+from trendcast.history import History, local_days, to_stamps
 from trendcast.numerics.arrays import Floats, Ints
 from trendcast.spans import Span
 from trendcast.storage import locked, write_atomically
@@ -37,7 +37,7 @@ def append(path: Path, forecast: pd.DataFrame, model: Model) -> None:
 def scored(path: Path, history: History) -> pd.DataFrame:
     """The ledger with `actual`, on each row's own price basis, and the real `target`, once they come."""
     rows = _parsed(path.read_bytes() if path.exists() else _HEADER, path).sort_values("origin", kind="stable")
-    days = rows["origin"].to_numpy("datetime64[D]").view(np.int64)
+    days = local_days(rows["origin"])
     origins = np.searchsorted(history.days, days).clip(max=len(history) - 1)
     targets = np.empty_like(origins)
     for label, group in rows.groupby("horizon").indices.items():
@@ -61,7 +61,7 @@ def _bases(days: Ints, ratios: Floats) -> Floats:
 
 def _keys(rows: pd.DataFrame) -> pd.Index:
     horizons = rows["horizon"].astype("category").map(lambda label: Span.parse(label, "horizon").canonical)
-    return pd.MultiIndex.from_arrays([rows["origin"].to_numpy("datetime64[D]").view(np.int64), horizons])
+    return pd.MultiIndex.from_arrays([local_days(rows["origin"]), horizons])
 
 
 def _parsed(stored: bytes, path: Path) -> pd.DataFrame:

@@ -71,7 +71,7 @@ def judge(
     loss = pinball(LEVELS, quantiles, actual)
     ratio = float(loss.sum() / outcomes.drift_loss.sum())
     low, high = ratio_interval(loss, outcomes.drift_loss, periods) if judged else (np.nan, np.nan)
-    held = {}
+    held, events = {}, outcomes.events()
     for band, (bottom, top) in BANDS.items():
         share = float(np.mean((quantiles[bottom] <= actual) & (actual <= quantiles[top])))
         held[band] = Estimate(share, *share_interval(share, periods)) if judged else Estimate(share)
@@ -84,7 +84,7 @@ def judge(
         skill=Estimate(1 - ratio, 1 - high, 1 - low),
         median_error=float(np.abs(actual - quantiles[MEDIAN]).mean()),
         held=held,
-        chances={event: _score_chance(chance, outcomes.events()[event]) for event, chance in chances.items()},
+        chances={event: _score_chance(chance, events[event]) for event, chance in chances.items()},
     )
 
 

@@ -47,7 +47,6 @@ def fit(
         decimal: The file's decimal mark, where the file cannot settle it.
     """
     from trendcast import api
-    from trendcast.reporting.fit_page import write_fit_page
     from trendcast.sources.files.table_file import TableFile
 
     if plot and plot.suffix.lower() not in (".html", ".htm"):
@@ -71,6 +70,8 @@ def fit(
         rows = table.sibling(predict, names[0]).read(names)
         printed = rows.assign(**{f"predicted {target}": result.predict(rows)})
     if plot:
+        from trendcast.reporting.fit_page import write_fit_page
+
         say(f"Wrote {write_fit_page(result, plot)}.")
     if table.footer_lines:
         say(f"Left out, as notes or totals: line {listing(map(str, table.footer_lines))}.")

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import date
 
 import numpy as np
 
 from trendcast import trading_days
 from trendcast.errors import TrendcastError
-from trendcast.history import History, to_date
+from trendcast.history import History
 from trendcast.numerics.arrays import Flags, Floats, Ints
 from trendcast.numerics.months import days_into_month, first_day, month_of
 from trendcast.settings import DEFAULT_HORIZONS
@@ -84,7 +83,7 @@ def target_positions(history: History, origins: Ints, horizon: Span) -> Ints:
     return origins + horizon.size
 
 
-def expected_targets(history: History, horizons: list[Span]) -> list[tuple[date, bool]]:
+def expected_targets(history: History, horizons: list[Span]) -> tuple[Ints, Flags]:
     """Each horizon's target from the last close, and whether the exchange's calendar vouches for it."""
     last = np.array([len(history) - 1])
     years = int(max(Reach.of_horizon(history, last, horizon).years[0] for horizon in horizons) * 1.1) + 2
@@ -98,7 +97,7 @@ def expected_targets(history: History, horizons: list[Span]) -> list[tuple[date,
         else coming[min(horizon.size, len(coming)) - 1]
         for horizon in horizons
     ]
-    return [(to_date(day), bool(day <= known_until)) for day in targets]
+    return np.array(targets), np.array(targets) <= known_until
 
 
 def _steps(history: History, origins: Ints, horizon: Span) -> Floats:

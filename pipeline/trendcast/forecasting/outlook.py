@@ -13,6 +13,7 @@ QUANTILES = [f"q{100 * level:g}" for level in LEVELS]
 MEDIAN = 3
 BANDS = {50: (2, 4), 80: (1, 5), 95: (0, 6)}  # the positions in LEVELS of each band's edges
 FALLS = {"p_fall10": 0.1, "p_fall20": 0.2}
+CHANCES = ["p_loss", *FALLS]
 TINY = 1e-12  # stands in for the spread of prices that never move
 
 # Closes miss lows between them. Broadie, Glasserman and Kou (1997): move the barrier by this many
@@ -41,6 +42,11 @@ class Model(Protocol):
 
     def predict(self, reach: Reach) -> Outlook:
         """Each forecast may use the history up to its own origin, and nothing later."""
+
+
+def chances_of(outlook: Outlook) -> dict[str, Floats]:
+    """Each of CHANCES."""
+    return {"p_loss": outlook.chance_of_loss()} | {name: outlook.chance_of_fall(fall) for name, fall in FALLS.items()}
 
 
 def chance_of_touching(barrier: float, mean: Floats, spread: Floats, steps: Floats) -> Floats:

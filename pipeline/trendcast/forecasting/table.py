@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from trendcast.forecasting.horizons import Reach, expected_targets
-from trendcast.forecasting.outlook import FALLS, QUANTILES, Model
-from trendcast.history import History, label_column, to_day, to_stamps
+from trendcast.forecasting.outlook import CHANCES, QUANTILES, Model, chances_of
+from trendcast.history import History, label_column, to_stamps
 from trendcast.numerics.arrays import Floats, Ints
 from trendcast.spans import Span
 
-FIGURES = ["close", *QUANTILES, "p_loss", *FALLS]
+FIGURES = ["close", *QUANTILES, *CHANCES]
 
 
 def fill_figures(figures: Floats, history: History, model: Model, reach: Reach) -> None:
@@ -19,7 +19,7 @@ def fill_figures(figures: Floats, history: History, model: Model, reach: Reach) 
     figures[0] = close
     np.exp(outlook.quantiles(), out=quantiles)
     quantiles *= close
-    chances[:] = outlook.chance_of_loss(), *map(outlook.chance_of_fall, FALLS.values())
+    chances[:] = list(chances_of(outlook).values())
 
 
 def labelled(origin_days: Ints, horizons: list[Span], rows: list[int], target_days: Ints) -> dict[str, object]:
@@ -33,8 +33,8 @@ def forecast_table(history: History, model: Model, horizons: list[Span]) -> pd.D
     figures = np.empty((len(FIGURES), len(horizons)))
     for row, horizon in enumerate(horizons):
         fill_figures(figures[:, row : row + 1], history, model, Reach.of_horizon(history, last, horizon))
-    targets, on_calendar = zip(*expected_targets(history, horizons), strict=True)
+    targets, on_calendar = expected_targets(history, horizons)
     origins = history.days[last].repeat(len(horizons))
-    columns = labelled(origins, horizons, [1] * len(horizons), np.array([*map(to_day, targets)]))
+    columns = labelled(origins, horizons, [1] * len(horizons), targets)
     columns |= dict(zip(FIGURES, figures, strict=True))
     return pd.DataFrame(columns | {"target_basis": np.where(on_calendar, "calendar", "approximate")})

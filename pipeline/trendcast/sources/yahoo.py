@@ -16,7 +16,7 @@ from yfinance.exceptions import YFException, YFPricesMissingError, YFRateLimitEr
 
 from trendcast import trading_days
 from trendcast.errors import SourceUnavailable, TrendcastError, listing
-from trendcast.history import History, Source, to_date, to_day
+from trendcast.history import History, local_days, to_date, to_day
 from trendcast.sources.cache import yahoo_source
 
 TIMEOUT_SECONDS = 10
@@ -99,7 +99,7 @@ def _whole_history(symbol: str) -> History:
     end = pd.Timestamp.now("UTC")
     closes = _closes(ticker, start=end - _LONGEST_REQUEST, end=end)
     meta = ticker.history_metadata  # read by key only: iterating over it makes more requests
-    source: Source = yahoo_source(
+    source = yahoo_source(
         symbol, meta.get("longName") or meta.get("shortName"), meta.get("currency"), meta.get("exchangeName")
     )
     unfinished = _first_unfinished_day(meta)
@@ -108,7 +108,7 @@ def _whole_history(symbol: str) -> History:
         start = max(first_trade - pd.Timedelta(days=1), end - _LONGEST_REQUEST)
         closes = pd.concat([_closes(ticker, start=start, end=end + pd.Timedelta(days=7)), closes])
 
-    days = pd.DatetimeIndex(closes.index).tz_localize(None).to_numpy("datetime64[D]").view(np.int64)
+    days = local_days(closes.index)
     prices = np.asarray(closes, np.float64)
     kept = ~pd.Index(days).duplicated(keep="last") & (days < to_day(unfinished))
     negative = [str(to_date(day)) for day in days[kept & (prices < 0)]]

@@ -27,12 +27,9 @@ def trend_table(history: History, windows: list[Span], scale: Scale, scaling: Sc
 def _fill(block: Floats, history: History, lines: Lines) -> int:
     rows = int(np.count_nonzero(lines.full))
     full = slice(-rows, None) if lines.full[-rows:].all() else lines.full  # a slice spares a copy
-    stamps = to_stamps(history.days).view(np.float64)
-    block[0, :rows], block[1, :rows], block[2, :rows] = (
-        stamps[full],
-        stamps.take(lines.first[full]),
-        history.closes[full],
-    )
+    stamps = to_stamps(history.days)
+    date, start = block[:2, :rows].view(stamps.dtype)
+    date[:], start[:], block[2, :rows] = stamps[full], stamps.take(lines.first[full]), history.closes[full]
     for column, name in enumerate(("slope_per_year", "intercept", "fitted", "r2", "sigma"), start=3):
         block[column, :rows] = getattr(lines, name)[full]
     return rows

@@ -12,7 +12,7 @@ from trendcast.sources.files.header import naming_row, series_names, unmerged
 from trendcast.sources.files.layout import Layout
 from trendcast.sources.files.numbers import is_missing, looks_like_number
 from trendcast.sources.files.sheet import Sheet, spread_sample
-from trendcast.sources.files.vocabulary import close_rank, plain, words_of
+from trendcast.sources.files.vocabulary import NO_RANK, close_rank, plain, words_of
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def _closes(labels: list[str], candidates: list[int], series: list[int], is_long
     initials = {labels[i].lower(): i for i in candidates}
     if initials.keys() >= {*"ohlc"}:
         return [initials["c"]]
-    best = min((close_rank(labels[i]) for i in candidates), default=close_rank(""))
+    best = min((close_rank(labels[i]) for i in candidates), default=NO_RANK)
     found = [i for i in candidates if close_rank(labels[i]) == best]
     bare = [i for i in found if len(words_of(labels[i])) == 1]
     if vocabulary.is_sure_close(best):
@@ -123,7 +123,7 @@ def _closes(labels: list[str], candidates: list[int], series: list[int], is_long
     has_change = len(series) > 3 and any("%" in label for label in labels)
     is_bar = is_long or has_change or sum(map(vocabulary.is_other_field, labels)) > 2
     among_tickers = len(series) > 2 and all(labels[i].isupper() for i in series)
-    if best < close_rank("") and (is_bar or (bare and not among_tickers)):
+    if best < NO_RANK and (is_bar or (bare and not among_tickers)):
         return bare or found
     return [] if len(series) == 1 and vocabulary.denies_price(labels[series[0]]) else series
 

@@ -4,7 +4,7 @@ import re
 from itertools import accumulate
 
 from trendcast.sources.files.numbers import is_missing
-from trendcast.sources.files.vocabulary import DATE, SYMBOL, close_rank, plain, words_of
+from trendcast.sources.files.vocabulary import DATE, NO_RANK, SYMBOL, close_rank, plain, words_of
 
 _TICKER_IN_LABEL = re.compile(r"(\^?[A-Z0-9.=-]+)[._]Close|Close_(\^?[A-Z0-9.=-]+)")
 
@@ -29,7 +29,7 @@ def naming_row(header: list[list[str]], date_column: int, numeric: list[int], as
         names_dates = date_column < len(row) and not DATE.isdisjoint(words_of(row[date_column]))
         # One column, such as a saved row number, may go without a name.
         named = min(len(labels), max(len(numeric) - 1, min(len(numeric), 2)))
-        return not has_asked, -named, min(map(close_rank, labels), default=close_rank("")), not names_dates
+        return not has_asked, -named, min(map(close_rank, labels), default=NO_RANK), not names_dates
 
     return min(header, key=fitness)
 

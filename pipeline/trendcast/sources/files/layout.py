@@ -12,7 +12,7 @@ from trendcast.sources.files.counted_dates import NOT_A_DATE
 from trendcast.sources.files.dates import is_count, is_unmistakable_date, is_written_date, parse_dates
 from trendcast.sources.files.numbers import BadCell, looks_like_number
 from trendcast.sources.files.sheet import Sheet, spread_sample
-from trendcast.sources.files.vocabulary import close_rank
+from trendcast.sources.files.vocabulary import NO_RANK, close_rank
 
 HEADER_ROWS = 12  # statistics offices put many lines of details between the names and the data
 
@@ -91,7 +91,7 @@ def _date_column(sheet: Sheet) -> tuple[int, bool]:
 def _is_timeline(counts: list[str], labels: list[str]) -> bool:
     """Rather than prices, volumes or the numbers of the rows."""
     steps = np.diff(np.array(counts, np.float64))
-    is_figure = any(vocabulary.denies_price(label) or close_rank(label) < close_rank("") for label in labels)
+    is_figure = any(vocabulary.denies_price(label) or close_rank(label) < NO_RANK for label in labels)
     numbers_rows = len(set(steps)) == 1 and abs(float(counts[0])) < 1e8
     return not (is_figure or numbers_rows) and bool((steps >= 1).all() or (steps <= -1).all())
 

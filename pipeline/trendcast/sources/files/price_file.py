@@ -16,7 +16,7 @@ from trendcast.sources.files.dates import unwind_centuries
 from trendcast.sources.files.layout import find_layout
 from trendcast.sources.files.marks import NumberReader
 from trendcast.sources.files.opening import read_sheet
-from trendcast.sources.files.vocabulary import ADJUSTED, close_rank, plain, words_of
+from trendcast.sources.files.vocabulary import ADJUSTED, NO_RANK, close_rank, plain, words_of
 
 LONGEST_GAP_DAYS = 36_525  # a date farther than this from the rest is a slip of the hand
 _ENDINGS = "price", "close", "index"  # `Gold` finds `Gold Price`
@@ -61,7 +61,7 @@ class PriceFile:
             notes.append(f"{skipped:,} {'row' if skipped == 1 else 'rows'} with no price skipped.")
         if self._layout.serial_dates:  # R and Stata count days too, from other years
             notes.append(f"The dates are read as a spreadsheet's serial numbers, and end on {to_date(days.max())}.")
-        if not self._column and close_rank(label) < close_rank("") and ADJUSTED.intersection(words_of(label)[:2]):
+        if not self._column and close_rank(label) < NO_RANK and ADJUSTED.intersection(words_of(label)[:2]):
             notes.append(f"The file has no plain close, so its column {label!r} is used.")
         source = Source(
             name=f"{name} ({label})" if self._column else name,

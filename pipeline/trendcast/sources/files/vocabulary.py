@@ -29,6 +29,7 @@ _LIKELY_CLOSE = _words("""
     nav 基準価額 price prices prc kurs precio preço prix cours prezzo koers cena fiyat цена 価格 价格 현재가
 """)
 _CLOSE = [*_SURE_CLOSE, *_LIKELY_CLOSE]
+NO_RANK = 2 * len(_CLOSE)  # of a label that names no close, plain or adjusted
 ADJUSTED = _word_set("adj adjusted adjclose ajustado ajusté bereinigt")
 _OTHER_FIELDS = _word_set("""
     open opening high low prev previous prior average avg volume vol tickvol openint turnover trades shares amount
@@ -85,12 +86,12 @@ def close_rank(label: str) -> int:
     ranks = [_CLOSE.index(word) for word in words if word in _CLOSE]
     adjusted = not ADJUSTED.isdisjoint(words)
     if not (ranks or adjusted) or not _OTHER_FIELDS.isdisjoint(words):
-        return 2 * len(_CLOSE)
+        return NO_RANK
     return min(ranks, default=0) + len(_CLOSE) * adjusted
 
 
 def is_sure_close(rank: int) -> bool:
-    return rank < 2 * len(_CLOSE) and rank % len(_CLOSE) < len(_SURE_CLOSE)
+    return rank < NO_RANK and rank % len(_CLOSE) < len(_SURE_CLOSE)
 
 
 def is_other_field(label: str) -> bool:
