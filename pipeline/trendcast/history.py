@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Flags, Floats, Ints
+from trendcast.numerics.moments import Timeline
 from trendcast.numerics.spacing import usual_spacing
 
 IN_MEMORY = "a Series"  # the location of prices that a program passed, and may have changed
@@ -98,6 +99,10 @@ class History:
         return np.log(self.closes)
 
     @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.days)
+
+    @cached_property
     def spacing_days(self) -> Floats:
         return usual_spacing(self.days)
 
@@ -137,8 +142,8 @@ def to_day(when: date) -> int:
     return when.toordinal() - EPOCH.toordinal()
 
 
-def to_stamps(days: Ints) -> NDArray[np.datetime64]:
-    return (days * 86_400_000_000).view("datetime64[us]")
+def to_stamps(days: Ints, out: Ints | None = None) -> NDArray[np.datetime64]:
+    return np.multiply(days, 86_400_000_000, out=out).view("datetime64[us]")
 
 
 def label_column(labels: list[Any], rows: list[int]) -> pd.Categorical[Any]:
@@ -149,7 +154,7 @@ def label_column(labels: list[Any], rows: list[int]) -> pd.Categorical[Any]:
 
 def local_days(dates: pd.Index | pd.Series) -> Ints:
     """The day of each stamp, in its own time zone."""
-    index = pd.Index(dates)
+    index = dates if isinstance(dates, pd.Index) else pd.Index(dates)
     if isinstance(index, pd.PeriodIndex):
         index = index.to_timestamp()
     elif index.inferred_type in ("date", "datetime", "string"):
@@ -159,6 +164,6 @@ def local_days(dates: pd.Index | pd.Series) -> Ints:
             raise TrendcastError(f"The Series' index must hold dates: {error}.") from None
     if not isinstance(index, pd.DatetimeIndex) or index.hasnans:
         raise TrendcastError("The Series needs a date for every price, in its index.")
-    stamps = (index.tz_localize(None) if index.tz else index).to_numpy()
+    stamps = (index.tz_localize(None) if index.tz else index).values
     days: Ints = stamps.view(np.int64) // (np.timedelta64(1, "D") // np.timedelta64(1, index.unit))
     return days

@@ -79,7 +79,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, kind in _KINDS.items():
-            if (value := getattr(self, name)) is not None:
+            if (value := getattr(self, name)) is not None and value is not getattr(Settings, name):
                 object.__setattr__(self, name, _converted(name, value, kind))
         for one, other in _EXCLUSIVE:
             if getattr(self, one) and getattr(self, other):

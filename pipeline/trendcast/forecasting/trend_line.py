@@ -46,15 +46,14 @@ class TrendLine:
 
     def __init__(self, history: History, lines: Lines) -> None:
         self._history, self._lines = history, lines
-        self._level, self._sigma = lines.level, lines.sigma
 
     def predict(self, reach: Reach) -> LineOutlook:
         at, lines = reach.origins, self._lines
         count = lines.moments.count[at]
-        days_from_middle = (lines.years[at] + reach.years) * DAYS_PER_YEAR - lines.moments.mean_x[0, at]
+        days_from_middle = reach.years * DAYS_PER_YEAR - lines.moments.mean_x[0, at]
         leverage = (1 + days_from_middle**2 / lines.moments.var_x[0, at]) / count
-        line = self._level[at] + lines.slope_per_year[at] * reach.years
-        spread = self._sigma[at] * np.sqrt(1 + leverage) + TINY
+        line = lines.level[at] + lines.slope_per_year[at] * reach.years
+        spread = lines.figures(at).sigma * np.sqrt(1 + leverage) + TINY
         if lines.scale == "log":
             return LineOutlook(line - self._history.log_closes[at], spread, count - 2, None)
         return LineOutlook(line - self._history.closes[at], spread, count - 2, self._history.closes[at])

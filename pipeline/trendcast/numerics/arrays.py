@@ -10,9 +10,8 @@ Ints: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
 
 
-def dot(left: Floats, right: Floats) -> Floats:
-    """The sum of products over the first axis. For the few terms of a line, this beats `einsum`."""
-    total = left[0] * right[0]
-    for one, other in zip(left[1:], right[1:], strict=True):
-        total += one * other
-    return np.asarray(total)
+def dot(left: Floats, right: Floats, out: Floats | None = None) -> Floats:
+    """The sum of products over the first axis."""
+    if len(left) == 1:
+        return np.asarray(np.multiply(left[0], right[0], out=out))
+    return np.asarray(np.einsum("i...,i...->...", left, right, out=out))

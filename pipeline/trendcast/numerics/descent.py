@@ -22,7 +22,7 @@ def descend(
     max_iterations: int = MAX_ITERATIONS,
     watch: Callable[[Floats], None] = lambda theta: None,
 ) -> Floats:
-    """The coefficients (k + 1, w) at which every problem's gradient has vanished.
+    """The coefficients (terms, w) at which every problem's gradient has vanished.
 
     A `learning_rate` gives the textbook iteration, without momentum. `watch` sees every point.
     """

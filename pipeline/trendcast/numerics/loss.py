@@ -1,26 +1,28 @@
 """The halved mean squared error of a linear model, for many problems at once."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
 
-from trendcast.numerics.arrays import Flags, Floats
+from trendcast.numerics.arrays import Flags, Floats, dot
 
 
 @dataclass(frozen=True)
 class Loss:
-    """`mean((X @ theta - y) ** 2) / 2`, where the first column of `X` is 1.
+    """`mean((X @ theta - y) ** 2) / 2`. If the model has a constant, that is its first term.
 
-    `theta` has shape (k + 1, w). A last axis of length 1 is shared by all `w` problems.
+    `theta` has shape (terms, w). A last axis of length 1 is shared by all `w` problems.
     """
 
-    gram: Floats  # X'X / n: (k + 1, k + 1, w)
-    cross: Floats  # X'y / n: (k + 1, w)
+    gram: Floats  # X'X / n: (terms, terms, w)
+    cross: Floats  # X'y / n: (terms, w)
     mean_yy: Floats | Flags  # y'y / n: (w,)
 
     def gradient(self, theta: Floats, out: Floats | None = None) -> Floats:
         """`gram @ theta - cross`."""
-        gradient: Floats = np.einsum("ijw,jw->iw", self.gram, theta, out=out)
+        gradient = dot(self.gram, theta[:, None], out)
         gradient -= self.cross
         return gradient
 
@@ -33,9 +35,18 @@ class Loss:
         change: Floats = (move * self.gradient(theta + move / 2)).sum(axis=0)
         return change
 
+    def with_constant(self) -> Loss:
+        """For centred data, where a column of ones is uncorrelated with every other."""
+        gram = np.pad(self.gram, [(1, 0), (1, 0), (0, 0)])
+        gram[0, 0] = 1
+        return Loss(gram, np.pad(self.cross, [(1, 0), (0, 0)]), self.mean_yy)
+
     def curvatures(self) -> tuple[Floats, Floats]:
         """The least and the greatest eigenvalue of `gram`."""
-        if len(self.gram) == 2:  # a line: far quicker than one LAPACK call for each window
+        # For a line, a formula is far quicker than one LAPACK call for each window.
+        if len(self.gram) == 1:
+            return self.gram[0, 0], self.gram[0, 0]
+        if len(self.gram) == 2:
             (a, b), (_, d) = self.gram
             middle, radius = (a + d) / 2, np.sqrt((a - d) ** 2 / 4 + b**2)
             return middle - radius, middle + radius

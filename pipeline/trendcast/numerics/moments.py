@@ -15,7 +15,7 @@ ROWS_PER_CHUNK = 4096  # small enough to stay in the processor's cache between i
 class Moments:
     """Means and covariances of `k` features and a target, for each of `w` problems."""
 
-    count: Floats  # (w,)
+    count: Floats  # (w,), or (1,) if they share it
     mean_x: Floats  # (k, w)
     mean_y: Floats  # (w,)
     cov_xx: Floats  # (k, k, w)
@@ -34,29 +34,43 @@ class Moments:
         return error
 
 
-def window_moments(days: Ints, y: Floats, windows: Windows) -> Moments:
-    """Of `y` against the days since each window's start."""
-    count = windows.count.astype(np.float64)
-    mean_t, var_t = _day_moments(days, count, windows)
-    t = days.astype(np.float64)
-    dt, dy = windows.around_anchors(t), windows.around_anchors(y)
+class Timeline:
+    """Days and their running sums. Integers lose no digits, so these serve every window."""
+
+    def __init__(self, days: Ints) -> None:
+        self.days, self.t = days, days.astype(np.float64)
+        self._running = np.zeros((2, len(days) + 1), np.int64)
+        days.cumsum(out=self._running[0, 1:])
+        (days * days).cumsum(out=self._running[1, 1:])
+
+    def sums(self, windows: Windows) -> tuple[Floats, Floats]:
+        """Of the days since each window's last date, and of their squares."""
+        total, squares = (windows.at_last(running[1:]) - windows.at_first(running) for running in self._running)
+        last = windows.at_last(self.days)
+        since_last = total - windows.count * last
+        total += since_last
+        total *= last
+        squares -= total
+        return since_last.astype(np.float64), squares.astype(np.float64)
+
+
+def window_moments(timeline: Timeline, y: Floats, windows: Windows) -> Moments:
+    """Of `y` against the days since each window's last date, which are 0 or less."""
+    dt, dy = windows.around_anchors(timeline.t), windows.around_anchors(y)
     dt *= dy
     cov, var_y, mean_y = windows.total(dt), windows.total(np.square(dy, out=dt)), windows.total(dy)
-    # So far these are sums about the anchor. Moving them in place keeps the work in the processor's cache.
-    for moment in (cov, var_y, mean_y):
-        moment /= count
-    cov -= (windows.at_first(t) - windows.at_anchor(t) + mean_t) * mean_y
+    del dt, dy  # their memory serves what follows
+    mean_t, var_t = timeline.sums(windows)
+    # So far these are sums. Turning them into moments in place keeps the work in the processor's cache.
+    count = windows.count.astype(np.float64)
+    share = 1 / count
+    for moment in (cov, var_y, mean_y, mean_t, var_t):
+        moment *= share
+    cov -= (windows.at_last(timeline.t) - windows.at_anchor(timeline.t) + mean_t) * mean_y
+    var_t -= np.square(mean_t)
     var_y -= np.square(mean_y)
     mean_y += windows.at_anchor(y)
     return Moments(count, mean_t[None], mean_y, var_t[None, None], cov[None], var_y)
-
-
-def _day_moments(days: Ints, count: Floats, windows: Windows) -> tuple[Floats, Floats]:
-    start, total = windows.at_first(days), windows.exact_total(days)
-    since_start = total - windows.count * start
-    squares_since_start = windows.exact_total(days * days) - start * (total + since_start)
-    mean = since_start / count
-    return mean, squares_since_start / count - np.square(mean)
 
 
 def table_moments(columns: list[Floats]) -> Moments:

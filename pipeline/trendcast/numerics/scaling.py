@@ -22,20 +22,20 @@ class Scaler:
 
     def unscale(self, theta: Floats) -> tuple[Floats, Floats]:
         """The intercept (w,) and the slopes (k, w) in the data's own units."""
-        slopes = theta[1:] * self.spread_y / self.spread_x
-        intercept = self.offset_y + theta[0] * self.spread_y - dot(slopes, self.offset_x)
+        features = len(self.spread_x)
+        slopes = theta[-features:] * self.spread_y / self.spread_x
+        intercept = self.offset_y - dot(slopes, self.offset_x)
+        if len(theta) > features:  # it has a constant
+            intercept += theta[0] * self.spread_y
         return intercept, slopes
 
 
 def scale_standard(moments: Moments) -> tuple[Loss, Scaler]:
-    """To mean 0 and variance 1, which makes the Gram matrix that of the correlations."""
+    """To mean 0 and variance 1. The best line then passes through 0, so the loss has only slopes."""
     scaler = Scaler(moments.mean_x, _spread(np.sqrt(moments.var_x)), moments.mean_y, _spread(np.sqrt(moments.var_y)))
-    features, problems = moments.cov_xy.shape
-    gram, cross = np.eye(features + 1)[..., None], np.zeros((features + 1, problems))
-    if features > 1:  # a lone feature's correlation with itself is 1 in every problem
-        gram = gram.repeat(problems, axis=2)
-        gram[1:, 1:] = moments.cov_xx / (scaler.spread_x[:, None] * scaler.spread_x)
-    np.divide(moments.cov_xy, scaler.spread_x * scaler.spread_y, out=cross[1:])
+    alone = len(moments.cov_xx) == 1  # a feature's correlation with itself is 1 in every problem
+    gram = np.ones((1, 1, 1)) if alone else moments.cov_xx / (scaler.spread_x[:, None] * scaler.spread_x)
+    cross = moments.cov_xy / (scaler.spread_x * scaler.spread_y)
     return Loss(gram, cross, mean_yy=moments.var_y > 0), scaler
 
 

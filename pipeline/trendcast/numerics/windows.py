@@ -16,77 +16,56 @@ Values = TypeVar("Values", Floats, Ints)
 
 
 class Windows(ABC):
-    """Window `i` runs from observation `first[i]` to observation `i`; `first` never decreases."""
+    """One window for each observation that `at_last` keeps, in order. None starts before the one before it."""
 
-    first: Ints
-    count: Ints
-    anchors: Ints
-    _served: Ints | int  # how many windows share each anchor
+    count: Ints  # of observations in each window, or one count for them all
 
-    def at_first(self, values: Values) -> Values:
-        return values.take(self.first)
+    def at_last(self, values: Values) -> Values:
+        return values
 
-    def at_anchor(self, values: Floats) -> Floats:
-        return values[self.anchors].repeat(self._served)[: len(self.first)]
+    @abstractmethod
+    def at_first(self, values: Values) -> Values: ...
 
+    @abstractmethod
+    def at_anchor(self, values: Floats) -> Floats: ...
+
+    @abstractmethod
     def around_anchors(self, values: Floats) -> Floats:
-        """Each value less its anchor's, with shape (anchor, distance, ahead or behind)."""
-        return self._lay_out(values, values[self.anchors, None])
+        """Each value less its anchor's, laid out for `total`."""
 
+    @abstractmethod
     def total(self, terms: Floats) -> Floats:
-        """Each window's sum of terms that are laid out around the anchors. It overwrites `terms`."""
-        # A running sum of complex numbers does both directions in the time of one.
-        pairs = terms.view(np.complex128)
-        pairs.cumsum(axis=1, out=pairs)
-        return self._join(np.add, terms)
+        """Each window's sum of terms that are laid out around the anchors. It may overwrite `terms`."""
 
     def extreme(self, pick: np.ufunc, values: Floats) -> Floats:
         """Each window's lowest or highest value, for `np.minimum` or `np.maximum`."""
-        return self._join(pick, pick.accumulate(self._lay_out(values, np.zeros((1, 1))), axis=1))
-
-    def exact_total(self, whole_numbers: Ints) -> Ints:
-        """Each window's sum. Integers lose no digits, so one running sum serves."""
-        running = np.zeros(len(whole_numbers) + 1, np.int64)
-        whole_numbers.cumsum(out=running[1:])
-        return running[1:] - self.at_first(running[:-1])
-
-    @abstractmethod
-    def _lay_out(self, values: Floats, less: Floats) -> Floats:
-        """With shape (anchor, distance, ahead or behind). The series' ends repeat beyond it."""
-
-    @abstractmethod
-    def _join(self, combine: np.ufunc, running: Floats) -> Floats:
-        """Each window's result ahead of its anchor, combined with its result behind it."""
+        positions = np.arange(len(values))
+        first = self.at_first(positions)
+        first = np.pad(first, (len(values) - len(first), 0))
+        return self.at_last(UnevenWindows(first).extreme(pick, values))
 
 
-class EvenWindows(Windows):
-    """The last `length` observations, or all so far where there are fewer."""
+class ExpandingWindows(Windows):
+    """All the observations so far. The first is the only anchor."""
 
-    def __init__(self, length: int, observations: int) -> None:
-        self.first, self.count = np.arange(1 - length, observations + 1 - length), np.full(observations, length)
-        self.first[:length], self.count[:length] = 0, np.arange(1, length + 1)
-        self.anchors = np.arange(0, observations, length)
-        self._served = self._length = length
+    def __init__(self, observations: int) -> None:
+        self.count = np.arange(1, observations + 1)
 
     def at_first(self, values: Values) -> Values:
-        return np.concatenate([values[:1].repeat(self._length - 1), values[: len(values) + 1 - self._length]])
+        return np.broadcast_to(values[0], len(self.count))
 
-    def _lay_out(self, values: Floats, less: Floats) -> Floats:
-        length = self._length
-        padded = np.concatenate([values[:1].repeat(length - 1), values, values[-1:].repeat(-len(values) % length)])
-        laid_out = np.empty((len(self.anchors), length, 2))
-        np.subtract(padded[length - 1 :].reshape(-1, length), less, out=laid_out[..., 0])
-        behind = padded[: len(self.anchors) * length].reshape(-1, length)[:, ::-1]
-        np.subtract(behind, less, out=laid_out[..., 1])
-        return laid_out
+    def at_anchor(self, values: Floats) -> Floats:
+        return self.at_first(values)
 
-    def _join(self, combine: np.ufunc, running: Floats) -> Floats:
-        joined: Floats = combine(running[..., 0], running[:, ::-1, 1])
-        return joined.ravel()[: len(self.first)]
+    def around_anchors(self, values: Floats) -> Floats:
+        return values - self.at_first(values)
+
+    def total(self, terms: Floats) -> Floats:
+        return terms.cumsum()
 
 
 class UnevenWindows(Windows):
-    """Windows of any lengths, such as those of a calendar span."""
+    """Windows of any lengths, such as those of a calendar span. Window `i` starts at `first[i]`."""
 
     def __init__(self, first: Ints) -> None:
         last = np.arange(len(first))
@@ -94,20 +73,40 @@ class UnevenWindows(Windows):
         chain = [0]
         while (anchor := next_anchor.item(chain[-1])) < len(first):
             chain.append(anchor)
-        self.first, self.count = first, last - first + 1
-        self.anchors = anchors = np.array(chain)
+        self._first, self.count = first, last - first + 1
+        self._anchors = anchors = np.array(chain)
         self._served = served = np.diff(anchors, append=len(first))
         width = max(served.max(), self.count[anchors].max())
-        self._positions = anchors[:, None] + np.outer(np.arange(width), [1, -1]).ravel()
+        # The layout has shape (anchor, distance, ahead or behind).
+        self._positions = (anchors[:, None] + np.outer(np.arange(width), [1, -1]).ravel()).reshape(-1, width, 2)
         row = 2 * width * np.arange(len(anchors))
         self._end_slot = (row - 2 * anchors).repeat(served) + 2 * last
         self._start_slot = (row + 2 * anchors + 1).repeat(served) - 2 * first
 
-    def _lay_out(self, values: Floats, less: Floats) -> Floats:
+    def at_first(self, values: Values) -> Values:
+        return values.take(self._first)
+
+    def at_anchor(self, values: Floats) -> Floats:
+        return values.take(self._anchors).repeat(self._served)
+
+    def around_anchors(self, values: Floats) -> Floats:
         laid_out: Floats = values.take(self._positions, mode="clip")
-        laid_out -= less
-        return laid_out.reshape(len(self.anchors), -1, 2)
+        laid_out -= values[self._anchors, None, None]
+        return laid_out
+
+    def total(self, terms: Floats) -> Floats:
+        return self._join(np.add, run_both_ways(terms))
+
+    def extreme(self, pick: np.ufunc, values: Floats) -> Floats:
+        return self._join(pick, pick.accumulate(values.take(self._positions, mode="clip"), axis=1))
 
     def _join(self, combine: np.ufunc, running: Floats) -> Floats:
         joined: Floats = combine(running.take(self._end_slot), running.take(self._start_slot))
         return joined
+
+
+def run_both_ways(terms: Floats) -> Floats:
+    """Turn terms of shape (anchor, distance, ahead or behind) into their running sums, in place."""
+    pairs = terms.view(np.complex128)  # a running sum of complex numbers does both ways in the time of one
+    pairs.cumsum(axis=1, out=pairs)
+    return terms

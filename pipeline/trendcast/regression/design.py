@@ -62,7 +62,9 @@ class Design:
         penalised = replace(moments, cov_xx=moments.cov_xx + np.eye(len(names))[..., None] * ridge / moments.count)
         loss, scaler = scale_standard(penalised)
         _refuse_collinear(loss, names)
-        if scaling == "min-max":
+        if scaling == "standard":
+            loss = loss.with_constant()  # so that every solver and scaling moves in the same terms
+        else:
             low, high = (np.array([[pick(column)] for column in columns]) for pick in (np.min, np.max))
             loss, scaler = scale_min_max(penalised, low[:-1], high[:-1], low[-1], high[-1])
         return cls(target, names, columns, len(frame) - len(columns[0]), moments, scaler, loss)
@@ -95,7 +97,7 @@ def _check_names(target: Hashable, features: list[Hashable]) -> None:
 
 
 def _refuse_collinear(loss: Loss, names: list[Hashable]) -> None:
-    curvatures, directions = np.linalg.eigh(loss.gram[1:, 1:, 0])
+    curvatures, directions = np.linalg.eigh(loss.gram[..., 0])
     if curvatures[0] < COLLINEAR * curvatures[-1]:
         involved = [str(name) for name, part in zip(names, directions[:, 0], strict=True) if abs(part) > 1e-4]
         raise TrendcastError(

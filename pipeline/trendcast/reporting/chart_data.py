@@ -30,7 +30,7 @@ def chart_data(models: Models, horizons: list[Span], summary: Summary) -> dict[s
         "logTrend": models.settings.scale == "log",
         "stops": stops.astype("<i4"),
         "slopeDates": slope_dates.astype("<i4"),
-        "windows": [_window(models.lines(window), stops, slope_dates) for window in models.windows.spans],
+        "windows": [_window(history, models.lines(window), stops, slope_dates) for window in models.windows.spans],
         "mapDates": map_dates.astype("<i4"),
         "mapLabels": [str(window.label) for window in map_windows],
         "map": [_growth(models.lines(window), map_dates).astype("<f4") for window in map_windows],
@@ -66,13 +66,14 @@ def _growth(lines: Lines, at: Ints) -> Floats:
     return np.where(lines.full[at], lines.growth(lines.slope_per_year[at], at), np.nan)
 
 
-def _window(lines: Lines, stops: Ints, slope_dates: Ints) -> dict[str, Any]:
+def _window(history: History, lines: Lines, stops: Ints, slope_dates: Ints) -> dict[str, Any]:
+    figures = lines.figures(stops)
     return {
         "label": lines.window.in_words,
-        "first": lines.first[stops].astype("<i4"),
-        "intercept": lines.intercept[stops].astype("<f8"),
-        "slope": lines.slope_per_year[stops].astype("<f8"),
-        "sigma": lines.sigma[stops].astype("<f4"),
+        "first": history.days.searchsorted(lines.start_days[stops]).astype("<i4"),
+        "intercept": figures.intercept.astype("<f8"),
+        "slope": figures.slope.astype("<f8"),
+        "sigma": figures.sigma.astype("<f4"),
         "growth": _growth(lines, stops).astype("<f4"),
         "rolling": _growth(lines, slope_dates).astype("<f4"),
     }

@@ -1,6 +1,7 @@
 """The mission's step: scale, descend, unscale, for the window that ends at every observation."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,79 +9,83 @@ from trendcast.errors import TrendcastError
 from trendcast.history import History
 from trendcast.numerics.arrays import Flags, Floats, Ints
 from trendcast.numerics.descent import descend
+from trendcast.numerics.even_windows import EvenWindows
 from trendcast.numerics.moments import Moments, window_moments
 from trendcast.numerics.scaling import scale_min_max, scale_standard
-from trendcast.numerics.windows import EvenWindows, UnevenWindows, Windows
+from trendcast.numerics.windows import ExpandingWindows, UnevenWindows, Windows
 from trendcast.settings import DEFAULT_WINDOWS, Scale, Scaling
 from trendcast.spans import DAYS_PER_YEAR, Selection, Span, Spelled, select
 
 FEWEST_POINTS = 3  # two fix a line; the third gives it a scatter
+TINY = np.finfo(float).tiny
+
+
+class Figures(NamedTuple):
+    """Of `y = intercept + slope * years since the window's first date`."""
+
+    slope: Floats
+    intercept: Floats
+    fitted: Floats  # the line at the window's last date, in price points
+    r2: Floats  # 0 for flat prices, where there is nothing to explain
+    sigma: Floats
 
 
 @dataclass(frozen=True)
 class Lines:
-    """`y = intercept + slope_per_year * years since the window's first date`, by last observation.
-
-    Until a window is `full`, its line is fitted to all the history so far.
-    """
+    """A window's lines, by last observation. Until it is `full`, its line is fitted to all the history so far."""
 
     window: Span
     scale: Scale
-    first: Ints
+    start_days: Ints
     full: Flags
     years: Floats  # from the window's first date to its last
-    intercept: Floats
+    level: Floats  # the line at the window's last date, in the units of `y`
     slope_per_year: Floats
     mean_squared_error: Floats
-    moments: Moments  # with time in days
-
-    @property
-    def level(self) -> Floats:
-        """The line at the window's last date, in the units of `y`."""
-        return self.intercept + self.slope_per_year * self.years
-
-    @property
-    def fitted(self) -> Floats:
-        """The line at the window's last date, in price points."""
-        return np.exp(self.level) if self.scale == "log" else self.level
+    moments: Moments  # with time in days since the window's last date
 
     def growth(self, slopes: Floats, at: Ints | int) -> Floats:
         """Slopes as a fraction a year: compounded, or on the linear scale over the window's mean price."""
         return np.expm1(slopes.clip(max=50)) if self.scale == "log" else slopes / self.moments.mean_y[at]
 
-    @property
-    def sigma(self) -> Floats:
-        freedom = self.moments.count - 2
-        freedom[: FEWEST_POINTS - 1] = 1  # no line is reported on fewer points
-        return np.sqrt(self.mean_squared_error * self.moments.count / freedom)
+    def figures(self, at: Ints | Flags | slice, out: Floats | None = None) -> Figures:
+        """Of the chosen lines. `out` has a row for each figure."""
+        level, error = self.level[at], self.mean_squared_error[at]
+        count, variance = self.moments.count[at], self.moments.var_y[at]
+        figures = Figures(*(np.empty((len(Figures._fields), len(level))) if out is None else out))
+        slope, intercept, fitted, r2, sigma = figures
+        slope[:] = self.slope_per_year[at]
+        np.subtract(level, slope * self.years[at], out=intercept)
+        (np.exp if self.scale == "log" else np.positive)(level, out=fitted)
+        np.divide(np.abs(variance - error), variance + TINY, out=r2)
+        np.sqrt(error * (count / np.maximum(count - 2, 1)), out=sigma)  # no line on fewer points is reported
+        return figures
 
-    @property
-    def r2(self) -> Floats:
-        """0 for flat prices, where there is nothing to explain."""
-        variance = self.moments.var_y
-        return np.abs(variance - self.mean_squared_error) / (variance + np.finfo(float).tiny)
 
-
-def fit_lines(history: History, window: Span, scale: Scale = "log", scaling: Scaling = "standard") -> Lines:
-    windows, full = _windows(history.days, window)
+def fit_lines(
+    history: History, window: Span, scale: Scale = "log", scaling: Scaling = "standard", *, only_full: bool = False
+) -> Lines:
+    """A line for every observation. With `only_full`, the first ones may be left out if their windows are not full."""
+    windows, full = _windows(history.days, window, only_full)
     y = history.log_closes if scale == "log" else history.closes
-    moments = window_moments(history.days, y, windows)
+    moments = window_moments(history.timeline, y, windows)
+    days_spanned = windows.at_last(history.timeline.t) - windows.at_first(history.timeline.t)
 
     if scaling == "standard":
         loss, scaler = scale_standard(moments)
     else:
         low, high = windows.extreme(np.minimum, y), windows.extreme(np.maximum, y)
-        loss, scaler = scale_min_max(moments, np.zeros((1, 1)), _days_spanned(history, windows)[None], low, high)
-    intercept, slope_per_day = scaler.unscale(descend(loss))
+        loss, scaler = scale_min_max(moments, -days_spanned[None], np.zeros((1, 1)), low, high)
+    level, slope_per_day = scaler.unscale(descend(loss))
     del loss, scaler  # their memory serves what follows
 
     return Lines(
         window=window,
         scale=scale,
-        first=windows.first,
+        start_days=windows.at_first(history.days),
         full=full,
-        years=_days_spanned(history, windows) / DAYS_PER_YEAR,
-        intercept=intercept,
+        years=days_spanned / DAYS_PER_YEAR,
+        level=level,
         slope_per_year=slope_per_day[0] * DAYS_PER_YEAR,
         mean_squared_error=moments.mean_squared_error(slope_per_day),
         moments=moments,
@@ -115,16 +120,17 @@ def _default_obstacle(history: History, window: Span) -> str | None:
     return "has prices for too little of its span" if covered < (last - before) / 3 else None
 
 
-def _days_spanned(history: History, windows: Windows) -> Floats:
-    return (history.days - windows.at_first(history.days)).astype(np.float64)
-
-
-def _windows(days: Ints, window: Span) -> tuple[Windows, Flags]:
-    if not window.is_calendar:
-        windows = EvenWindows(min(window.size or len(days), len(days)), len(days))
-        return windows, windows.count >= max(window.size, FEWEST_POINTS)
-    before = window.shift(days, -1)
-    first = np.searchsorted(days, before, side="right")
+def _windows(days: Ints, window: Span, only_full: bool) -> tuple[Windows, Flags]:
+    if only_full and not window.unit:
+        return EvenWindows(window.size, len(days)), np.ones(len(days) + 1 - window.size, bool)
     latest_first = np.arange(len(days)) - (FEWEST_POINTS - 1)
-    full = (before >= days[0]) & (first <= latest_first)
+    if window.unit == "all":
+        return ExpandingWindows(len(days)), latest_first >= 0
+    if window.is_calendar:
+        before = window.shift(days, -1)
+        first = np.searchsorted(days, before, side="right")
+        full = (before >= days[0]) & (first <= latest_first)
+    else:
+        first = np.arange(len(days)) - (window.size - 1)
+        full = first >= 0
     return UnevenWindows(np.minimum(first, latest_first).clip(0)), full

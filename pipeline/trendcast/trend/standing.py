@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 from scipy.special import stdtrit
 
-from trendcast.history import History
+from trendcast.history import History, to_date
 from trendcast.numerics.arrays import Floats
 from trendcast.spans import DAYS_PER_YEAR
 from trendcast.trend.lines import Lines
@@ -36,7 +36,8 @@ class Standing:
 def latest_standing(history: History, lines: Lines) -> Standing:
     slope, margin = lines.slope_per_year[-1], slope_margin(history, lines)
     growths = lines.growth(np.array([slope, slope - margin, slope + margin]), -1)
-    fitted = lines.fitted[lines.full]
+    figures = lines.figures(lines.full)
+    fitted = figures.fitted
     distances = np.round(history.closes[lines.full] / np.where(fitted > 0, fitted, np.nan) - 1, 12)
     earlier, distance = distances[:-1][~np.isnan(distances[:-1])], distances[-1]
     percentile = np.nan
@@ -44,12 +45,12 @@ def latest_standing(history: History, lines: Lines) -> Standing:
         percentile = 50 * float(np.mean(earlier < distance) + np.mean(earlier <= distance))
     return Standing(
         window=lines.window.label,
-        start=history.date_at(lines.first[-1]),
+        start=to_date(lines.start_days[-1]),
         observations=int(lines.moments.count[-1]),
         slope=float(slope),
-        intercept=float(lines.intercept[-1]),
-        sigma=float(lines.sigma[-1]),
-        r2=float(lines.r2[-1]),
+        intercept=float(figures.intercept[-1]),
+        sigma=float(figures.sigma[-1]),
+        r2=float(figures.r2[-1]),
         fitted=float(fitted[-1]),
         growth=float(growths[0]),
         growth_low=float(growths[1]),
@@ -67,10 +68,11 @@ def slope_margin(history: History, lines: Lines) -> float:
     theirs. The ordinary t-test takes the *levels* as independent, and so finds a trend in most walks.
     """
     y = history.log_closes if lines.scale == "log" else history.closes
-    years = history.days[lines.first[-1] :] / DAYS_PER_YEAR
+    count = int(lines.moments.count[-1])
+    years = history.days[-count:] / DAYS_PER_YEAR
     centred = years - years.mean()
     weights = -centred.cumsum()[:-1] / (centred @ centred)
-    moves, elapsed = np.diff(y[lines.first[-1] :]), np.diff(years)
+    moves, elapsed = np.diff(y[-count:]), np.diff(years)
     surprises = moves - elapsed * moves.sum() / elapsed.sum()
     variance = np.sum((weights * surprises) ** 2) * len(moves) / (len(moves) - 1)
     longer = np.diff(history.log_closes[-max(len(years), FEWEST_FOR_AUTOCORRELATION) :])

@@ -7,9 +7,9 @@ from trendcast.history import History, label_column, to_stamps
 from trendcast.numerics.arrays import Floats
 from trendcast.settings import Scale, Scaling
 from trendcast.spans import Span
-from trendcast.trend.lines import Lines, fit_lines
+from trendcast.trend.lines import Figures, Lines, fit_lines
 
-_NUMBERS = ["close", "slope", "intercept", "fitted", "r2", "sigma"]
+_NUMBERS = ["close", *Figures._fields]
 
 
 def trend_table(history: History, windows: list[Span], scale: Scale, scaling: Scaling) -> pd.DataFrame:
@@ -18,7 +18,7 @@ def trend_table(history: History, windows: list[Span], scale: Scale, scaling: Sc
     block = np.empty((2 + len(_NUMBERS), len(history) * len(windows)))
     rows: list[int] = []
     for window in windows:
-        rows.append(_fill(block[:, sum(rows) :], history, fit_lines(history, window, scale, scaling)))
+        rows.append(_fill(block[:, sum(rows) :], history, fit_lines(history, window, scale, scaling, only_full=True)))
     date, start = block[:2, : sum(rows)].view("datetime64[us]")
     table = {"date": date, "window": label_column([window.label for window in windows], rows), "start": start}
     return pd.DataFrame(table | dict(zip(_NUMBERS, block[2:, : sum(rows)], strict=True)), copy=False)
@@ -27,9 +27,8 @@ def trend_table(history: History, windows: list[Span], scale: Scale, scaling: Sc
 def _fill(block: Floats, history: History, lines: Lines) -> int:
     rows = int(np.count_nonzero(lines.full))
     full = slice(-rows, None) if lines.full[-rows:].all() else lines.full  # a slice spares a copy
-    stamps = to_stamps(history.days)
-    date, start = block[:2, :rows].view(stamps.dtype)
-    date[:], start[:], block[2, :rows] = stamps[full], stamps.take(lines.first[full]), history.closes[full]
-    for column, name in enumerate(("slope_per_year", "intercept", "fitted", "r2", "sigma"), start=3):
-        block[column, :rows] = getattr(lines, name)[full]
+    to_stamps(history.days[full], out=block[0, :rows].view(np.int64))
+    to_stamps(lines.start_days[full], out=block[1, :rows].view(np.int64))
+    block[2, :rows] = history.closes[full]
+    lines.figures(full, out=block[3:, :rows])
     return rows
