@@ -24,6 +24,14 @@ def test_the_json_holds_the_same_figures_as_the_tables():
     assert [row["slope"] for row in figures["trends"]] == lines.slope.tolist()
 
 
+def test_the_page_and_the_table_agree_on_windows_that_count_observations():
+    closes, windows = walk(), [3, 63, 500]
+    figures = json.loads(trendcast.report(closes, windows=windows).with_suffix(".json").read_bytes())
+    lines = trendcast.trends(closes, windows).groupby("window", observed=True).last()
+    for name in ("slope", "intercept", "fitted", "r2", "sigma"):
+        assert [row[name] for row in figures["trends"]] == pytest.approx(lines[name].tolist(), rel=1e-11)
+
+
 def test_a_century_fits_in_three_and_a_half_megabytes():
     assert trendcast.report(walk(26_000)).stat().st_size <= 3_500_000
 

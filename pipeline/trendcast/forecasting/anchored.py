@@ -10,6 +10,7 @@ from trendcast.forecasting.outlook import LEVELS, chance_of_touching
 from trendcast.forecasting.volatility import Volatility
 from trendcast.history import History
 from trendcast.numerics.arrays import Floats
+from trendcast.spans import DAYS_PER_YEAR
 from trendcast.trend.lines import Lines
 
 # docs/method.md says how these were chosen.
@@ -59,7 +60,7 @@ class Anchored:
     version = 1
 
     def __init__(self, history: History, long_trend: Lines, prior_growth_percent: float) -> None:
-        self._years = long_trend.years
+        self._years = long_trend.days_spanned / DAYS_PER_YEAR
         self._volatility = Volatility(history)
         prior = np.log1p(prior_growth_percent / 100)
         self.trend_weight = self._years / (self._years + PRIOR_YEARS)

@@ -7,9 +7,11 @@ cut into columns a few observations high, and the windows that end in one column
              [ one window ......................... ]
 
 Each holds the last few of the observations that are leaving, some whole columns, and the first few
-of those that are entering. Only the whole columns' totals need running sums.
+of those that are entering. Only the whole columns' totals need running sums. Where the height does
+not divide the window, the leaving part is taller than a column by some *spare* rows.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -17,7 +19,7 @@ import numpy as np
 from trendcast.numerics.arrays import Floats
 from trendcast.numerics.windows import Values, Windows, run_both_ways
 
-HEIGHTS = range(8, 21)  # lower leaves long running sums, and higher takes many additions
+HEIGHTS = range(8, 21)  # timed on a century of days: lower leaves long running sums, higher takes many additions
 
 
 class EvenWindows(Windows):
@@ -27,9 +29,10 @@ class EvenWindows(Windows):
         self.count = np.array([length])
         self._lag = lag = length - 1
         self._windows = observations - lag
-        self._height = min(lag, min(HEIGHTS, key=lambda height: lag % height))
+        self._height = min(lag, min(HEIGHTS, key=lambda height: lag % height))  # with the fewest spare rows
         self._columns_per_anchor, self._spare_rows = divmod(lag, self._height)
         self._anchors = slice(lag, None, lag - self._spare_rows)
+        self._columns = len(range(observations)[self._anchors]) * self._columns_per_anchor
 
     def at_first(self, values: Values) -> Values:
         return values[: self._windows]
@@ -40,26 +43,30 @@ class EvenWindows(Windows):
     def at_anchor(self, values: Floats) -> Floats:
         return values[self._anchors].repeat(self._anchors.step)[: self._windows]
 
-    def around_anchors(self, values: Floats) -> Floats:
-        """The entering rows, and below them the leaving rows."""
-        height, spare = self._height, self._spare_rows
-        anchors = values[self._anchors].repeat(self._columns_per_anchor)
-        size = height * len(anchors)
-        padded = np.concatenate([values, np.zeros(size - self._windows)])
-        rows = [padded[start : start + size].reshape(-1, height).T for start in (self._lag, 0, spare)]
-        laid_out = np.empty((2 * height + spare, len(anchors)))
-        np.concatenate([rows[0], rows[1][:spare], rows[2]], out=laid_out)
-        laid_out -= anchors
-        return laid_out
+    def blank(self, quantities: int) -> Floats:
+        """The entering rows, and below them the leaving rows. All the sums' rows are added in one go."""
+        return np.empty((2 * self._height + self._spare_rows, quantities, self._columns)).swapaxes(0, 1)
 
-    def total(self, terms: Floats) -> Floats:
-        entering, leaving = terms[: self._height], terms[self._height :]
+    def around_anchors(self, values: Floats, out: Floats) -> None:
+        height, spare, columns = self._height, self._spare_rows, self._columns
+        # Padded so that the first window's last observation heads a column. The padding is in no window.
+        padded = np.concatenate([np.zeros(height - spare), values, np.zeros(height * columns - self._windows)])
+        grid = np.ascontiguousarray(padded.reshape(-1, height).T)
+        anchors = values[self._anchors].repeat(self._columns_per_anchor)
+        entering, spare_rows, leaving_column = out[:height], out[height:-height], out[-height:]
+        np.subtract(grid[:, -columns:], anchors, out=entering)
+        np.subtract(grid[height - spare :, :columns], anchors, out=spare_rows)
+        np.subtract(grid[:, 1 : columns + 1], anchors, out=leaving_column)
+
+    def totals(self, terms: Floats) -> Sequence[Floats]:
+        stacked = terms.swapaxes(0, 1).reshape(terms.shape[1], -1)
+        entering, leaving = stacked[: self._height], stacked[self._height :]
         for rows in (entering, leaving[::-1]):
             for so_far, row in pairwise(rows):
                 row += so_far
         entering += self._between(entering[-1], leaving[self._spare_rows])
         entering += leaving[: self._height]
-        return entering.T.ravel()[: self._windows]
+        return [*entering.T.reshape(len(terms), -1)[:, : self._windows]]
 
     def _between(self, entered: Floats, left: Floats) -> Floats:
         """From columns' totals, the sum of the whole columns between each leaving and entering one."""

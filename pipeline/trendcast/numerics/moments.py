@@ -56,10 +56,7 @@ class Timeline:
 
 def window_moments(timeline: Timeline, y: Floats, windows: Windows) -> Moments:
     """Of `y` against the days since each window's last date, which are 0 or less."""
-    dt, dy = windows.around_anchors(timeline.t), windows.around_anchors(y)
-    dt *= dy
-    cov, var_y, mean_y = windows.total(dt), windows.total(np.square(dy, out=dt)), windows.total(dy)
-    del dt, dy  # their memory serves what follows
+    cov, var_y, mean_y = windows.totals(_terms(timeline.t, y, windows))
     mean_t, var_t = timeline.sums(windows)
     # So far these are sums. Turning them into moments in place keeps the work in the processor's cache.
     count = windows.count.astype(np.float64)
@@ -71,6 +68,16 @@ def window_moments(timeline: Timeline, y: Floats, windows: Windows) -> Moments:
     var_y -= np.square(mean_y)
     mean_y += windows.at_anchor(y)
     return Moments(count, mean_t[None], mean_y, var_t[None, None], cov[None], var_y)
+
+
+def _terms(t: Floats, y: Floats, windows: Windows) -> Floats:
+    """`dt * dy`, `dy * dy` and `dy`, each measured from the window's anchor."""
+    products, squares, dy = terms = windows.blank(3)
+    windows.around_anchors(t, out=products)
+    windows.around_anchors(y, out=dy)
+    products *= dy
+    np.square(dy, out=squares)
+    return terms
 
 
 def table_moments(columns: list[Floats]) -> Moments:

@@ -6,6 +6,7 @@ start. Neighbouring windows share an anchor, and so share those two running sums
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -30,12 +31,16 @@ class Windows(ABC):
     def at_anchor(self, values: Floats) -> Floats: ...
 
     @abstractmethod
-    def around_anchors(self, values: Floats) -> Floats:
-        """Each value less its anchor's, laid out for `total`."""
+    def blank(self, quantities: int) -> Floats:
+        """Room for the terms of so many sums, with one sum on each index of the first axis."""
 
     @abstractmethod
-    def total(self, terms: Floats) -> Floats:
-        """Each window's sum of terms that are laid out around the anchors. It may overwrite `terms`."""
+    def around_anchors(self, values: Floats, out: Floats) -> None:
+        """Lay out each value less its anchor's, as the terms of one sum."""
+
+    @abstractmethod
+    def totals(self, terms: Floats) -> Sequence[Floats]:
+        """Each sum, for every window. It overwrites `terms`."""
 
     def extreme(self, pick: np.ufunc, values: Floats) -> Floats:
         """Each window's lowest or highest value, for `np.minimum` or `np.maximum`."""
@@ -57,11 +62,14 @@ class ExpandingWindows(Windows):
     def at_anchor(self, values: Floats) -> Floats:
         return self.at_first(values)
 
-    def around_anchors(self, values: Floats) -> Floats:
-        return values - self.at_first(values)
+    def blank(self, quantities: int) -> Floats:
+        return np.empty((quantities, len(self.count)))
 
-    def total(self, terms: Floats) -> Floats:
-        return terms.cumsum()
+    def around_anchors(self, values: Floats, out: Floats) -> None:
+        np.subtract(values, values[0], out=out)
+
+    def totals(self, terms: Floats) -> Sequence[Floats]:
+        return [*terms.cumsum(axis=1, out=terms)]
 
 
 class UnevenWindows(Windows):
@@ -89,13 +97,15 @@ class UnevenWindows(Windows):
     def at_anchor(self, values: Floats) -> Floats:
         return values.take(self._anchors).repeat(self._served)
 
-    def around_anchors(self, values: Floats) -> Floats:
-        laid_out: Floats = values.take(self._positions, mode="clip")
-        laid_out -= values[self._anchors, None, None]
-        return laid_out
+    def blank(self, quantities: int) -> Floats:
+        return np.empty((quantities, *self._positions.shape))
 
-    def total(self, terms: Floats) -> Floats:
-        return self._join(np.add, run_both_ways(terms))
+    def around_anchors(self, values: Floats, out: Floats) -> None:
+        values.take(self._positions, mode="clip", out=out)
+        out -= values[self._anchors, None, None]
+
+    def totals(self, terms: Floats) -> Sequence[Floats]:
+        return [self._join(np.add, run_both_ways(one_sum)) for one_sum in terms]
 
     def extreme(self, pick: np.ufunc, values: Floats) -> Floats:
         return self._join(pick, pick.accumulate(values.take(self._positions, mode="clip"), axis=1))

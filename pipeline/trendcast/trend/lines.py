@@ -1,6 +1,7 @@
 """The mission's step: scale, descend, unscale, for the window that ends at every observation."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -38,11 +39,15 @@ class Lines:
     scale: Scale
     start_days: Ints
     full: Flags
-    years: Floats  # from the window's first date to its last
+    days_spanned: Floats  # from the window's first date to its last
     level: Floats  # the line at the window's last date, in the units of `y`
-    slope_per_year: Floats
+    slope_per_day: Floats
     mean_squared_error: Floats
     moments: Moments  # with time in days since the window's last date
+
+    @cached_property
+    def slope_per_year(self) -> Floats:
+        return self.slope_per_day * DAYS_PER_YEAR
 
     def growth(self, slopes: Floats, at: Ints | int) -> Floats:
         """Slopes as a fraction a year: compounded, or on the linear scale over the window's mean price."""
@@ -54,10 +59,10 @@ class Lines:
         count, variance = self.moments.count[at], self.moments.var_y[at]
         figures = Figures(*(np.empty((len(Figures._fields), len(level))) if out is None else out))
         slope, intercept, fitted, r2, sigma = figures
-        slope[:] = self.slope_per_year[at]
-        np.subtract(level, slope * self.years[at], out=intercept)
+        np.multiply(self.slope_per_day[at], DAYS_PER_YEAR, out=slope)
+        np.subtract(level, self.slope_per_day[at] * self.days_spanned[at], out=intercept)
         (np.exp if self.scale == "log" else np.positive)(level, out=fitted)
-        np.divide(np.abs(variance - error), variance + TINY, out=r2)
+        np.divide(variance - error, variance + TINY, out=r2)
         np.sqrt(error * (count / np.maximum(count - 2, 1)), out=sigma)  # no line on fewer points is reported
         return figures
 
@@ -84,9 +89,9 @@ def fit_lines(
         scale=scale,
         start_days=windows.at_first(history.days),
         full=full,
-        years=days_spanned / DAYS_PER_YEAR,
+        days_spanned=days_spanned,
         level=level,
-        slope_per_year=slope_per_day[0] * DAYS_PER_YEAR,
+        slope_per_day=slope_per_day[0],
         mean_squared_error=moments.mean_squared_error(slope_per_day),
         moments=moments,
     )
