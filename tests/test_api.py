@@ -25,6 +25,8 @@ CLOSES = walk(100)
         CLOSES.set_axis(CLOSES.index.as_unit("ns")),
         CLOSES.set_axis(CLOSES.index.date),
         CLOSES.set_axis(CLOSES.index.astype(str)),
+        CLOSES.set_axis(pd.Index([*CLOSES.index.to_numpy()], dtype=object)),
+        CLOSES.set_axis(CLOSES.index.to_period("D").astype(object)),
     ],
 )
 def test_any_series_of_prices_by_date_is_accepted(same):
@@ -36,6 +38,7 @@ def test_any_series_of_prices_by_date_is_accepted(same):
     [
         (CLOSES.to_frame(), "not a DataFrame"),
         (CLOSES.reset_index(drop=True), "needs a date"),
+        (pd.concat({"A": CLOSES}), "needs a date"),
         (-CLOSES, "not a price"),
         (CLOSES * np.inf, "not a price"),
         (CLOSES * np.nan, "no prices"),

@@ -154,7 +154,8 @@ def label_column(labels: list[Any], rows: list[int]) -> pd.Categorical[Any]:
 
 def local_days(dates: pd.Index | pd.Series) -> Ints:
     """The day of each stamp, in its own time zone."""
-    index = dates if isinstance(dates, pd.Index) else pd.Index(dates)
+    index = dates.to_flat_index() if isinstance(dates, pd.Index) else pd.Index(dates)
+    index = index.infer_objects(copy=False)
     if isinstance(index, pd.PeriodIndex):
         index = index.to_timestamp()
     elif index.inferred_type in ("date", "datetime", "string"):

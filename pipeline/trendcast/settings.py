@@ -79,7 +79,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, kind in _KINDS.items():
-            if (value := getattr(self, name)) is not None and value is not getattr(Settings, name):
+            value, default = getattr(self, name), getattr(Settings, name)
+            if value is not None and value is not default:
                 object.__setattr__(self, name, _converted(name, value, kind))
         for one, other in _EXCLUSIVE:
             if getattr(self, one) and getattr(self, other):

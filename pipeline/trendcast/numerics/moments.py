@@ -48,7 +48,7 @@ class Timeline:
         total, squares = (windows.at_last(running[1:]) - windows.at_first(running) for running in self._running)
         last = windows.at_last(self.days)
         since_last = total - windows.count * last
-        total += since_last
+        total += since_last  # (day - last)^2 = day^2 - last * (day + (day - last))
         total *= last
         squares -= total
         return since_last.astype(np.float64), squares.astype(np.float64)

@@ -17,7 +17,7 @@ Values = TypeVar("Values", Floats, Ints)
 
 
 class Windows(ABC):
-    """One window for each observation that `at_last` keeps, in order. None starts before the one before it."""
+    """One window for each observation that `at_last` keeps, in order. Their starts never go back."""
 
     count: Ints  # of observations in each window, or one count for them all
 
@@ -44,9 +44,8 @@ class Windows(ABC):
 
     def extreme(self, pick: np.ufunc, values: Floats) -> Floats:
         """Each window's lowest or highest value, for `np.minimum` or `np.maximum`."""
-        positions = np.arange(len(values))
-        first = self.at_first(positions)
-        first = np.pad(first, (len(values) - len(first), 0))
+        first = self.at_first(np.arange(len(values)))
+        first = np.pad(first, (len(values) - len(first), 0))  # so that every observation ends a window
         return self.at_last(UnevenWindows(first).extreme(pick, values))
 
 
