@@ -18,7 +18,7 @@ from trendcast.settings import DEFAULT_WINDOWS, Scale, Scaling
 from trendcast.spans import DAYS_PER_YEAR, Selection, Span, Spelled, select
 
 FEWEST_POINTS = 3  # two fix a line; the third gives it a scatter
-TINY = np.finfo(float).tiny
+LEAST_VARIANCE = np.finfo(float).tiny  # keeps flat prices from dividing by 0
 
 
 class Figures(NamedTuple):
@@ -62,7 +62,7 @@ class Lines:
         np.multiply(self.slope_per_day[at], DAYS_PER_YEAR, out=slope)
         np.subtract(level, self.slope_per_day[at] * self.days_spanned[at], out=intercept)
         (np.exp if self.scale == "log" else np.positive)(level, out=fitted)
-        np.divide(variance - error, variance + TINY, out=r2)
+        np.divide(variance - error, variance + LEAST_VARIANCE, out=r2)
         np.sqrt(error * (count / np.maximum(count - 2, 1)), out=sigma)  # no line on fewer points is reported
         return figures
 
