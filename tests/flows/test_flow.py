@@ -3,7 +3,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from dataclasses import fields
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from trendcast.settings import Settings
 from trendcast_flows import flow, tasks
 from trendcast_flows.cli import DAILY_CRON, DAILY_ZONE
 from trendcast_flows.flow import FailedSymbols, trend_forecast
+from waiting import eventually
 
 pytestmark = pytest.mark.usefixtures("client")
 
@@ -53,13 +53,14 @@ def test_a_run_shows_its_tasks_and_a_summary(client):
     summary = Artifact.get("trend-forecast-summary").data
     assert f"{walk()['2024-05-01']:,.2f}" in summary
     assert "[b](c)" not in summary
-    flow_run = state.state_details.flow_run_id
-    for _ in range(100):  # task runs reach the server as events
-        names = {run.name.split()[0] for run in client.read_task_runs() if run.flow_run_id == flow_run}
-        if len(names) == 3:
-            break
-        time.sleep(0.1)
-    assert names == {"fetch", "analyse", "render"}
+
+    def completed():
+        runs = [run for run in client.read_task_runs() if run.flow_run_id == state.state_details.flow_run_id]
+        return sorted(run.name for run in runs if run.state_name == "Completed")
+
+    # Task runs reach the server as events, and a pending one still has a name that Prefect made up.
+    eventually(lambda: len(completed()) >= 3)
+    assert completed() == ["analyse A|[b](c)", "fetch prices", "render A|[b](c)"]
 
 
 def test_a_failed_symbol_fails_the_run_by_name_after_the_others(yahoo):

@@ -5,7 +5,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -17,17 +16,10 @@ import pytest
 from loopback import Webhook, unused_port
 from made_up import walk
 from trendcast import trading_days
+from waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 SERVE = [sys.executable, "-m", "trendcast_flows", "serve"]
-
-
-def eventually(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, Path("serve.log").read_text("utf-8")
-        time.sleep(0.1)
-    return result
 
 
 def is_alive(process):
@@ -74,6 +66,7 @@ def serving(*options):
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+        print(Path("serve.log").read_text("utf-8"))  # pytest shows it if the test fails
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import re
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -89,7 +90,8 @@ def test_the_trend_follows_its_controls_and_the_zoom(visit, report):
     page.mouse.move(box["x"] + box["width"] / 8, box["y"] + 50, steps=5)
     page.mouse.up()
     page.wait_for_function("document.getElementById('trend').layout.yaxis.range[1] < 600")
-    page.wait_for_timeout(400)  # or plotly counts the drag as the first click
+    # plotly counts clicks by the clock: the drag must be long past, and the two clicks close on any machine.
+    page.clock.set_fixed_time(datetime.now() + timedelta(minutes=1))
     page.mouse.dblclick(box["x"] + 200, box["y"] + 50, delay=30)
     page.wait_for_function("document.getElementById('trend').layout.yaxis.range[1] > 4000")
 
