@@ -20,8 +20,8 @@ STOP_SECONDS = 15
 
 
 @contextmanager
-def local_server(port: int) -> Iterator[None]:
-    """Runs the server, and points this process and its children at it."""
+def local_address(port: int) -> Iterator[socket.socket]:
+    """Takes the port, and points this process and its children at it."""
     try:
         listener = socket.create_server((HOST, port))
     except (OSError, OverflowError) as error:
@@ -35,17 +35,25 @@ def local_server(port: int) -> Iterator[None]:
     # By default any web page in the user's browser could read the server's secrets and start runs.
     os.environ.setdefault("PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS", f"http://{HOST}:{port},http://localhost:{port}")
     with listener, SettingsContext(profile=get_settings_context().profile, settings=Settings()):
-        from prefect.server.api.server import create_app
+        yield listener
 
-        server = uvicorn.Server(uvicorn.Config(create_app(), log_level="warning", timeout_graceful_shutdown=2))
-        thread = threading.Thread(target=contextvars.copy_context().run, args=(server.run, [listener]), daemon=True)
-        thread.start()
-        try:
-            while not server.started:
-                if not thread.is_alive():
-                    raise TrendcastError("Prefect's server did not start. Its log above has the cause.")
-                time.sleep(0.05)
-            yield
-        finally:
-            server.should_exit = True
-            thread.join(STOP_SECONDS)
+
+@contextmanager
+def local_server(listener: socket.socket, *, services: bool) -> Iterator[None]:
+    """Without `services` it only answers requests: nothing is scheduled, and no automation fires."""
+    from prefect.server.api.server import create_app
+
+    app = create_app(webserver_only=not services)
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
+    sockets = [listener.dup()]  # uvicorn closes what it is given
+    thread = threading.Thread(target=contextvars.copy_context().run, args=(server.run, sockets), daemon=True)
+    thread.start()
+    try:
+        while not server.started:
+            if not thread.is_alive():
+                raise TrendcastError("Prefect's server did not start. Its log above has the cause.")
+            time.sleep(0.05)
+        yield
+    finally:
+        server.should_exit = True
+        thread.join(STOP_SECONDS)

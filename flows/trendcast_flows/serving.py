@@ -23,7 +23,7 @@ from trendcast.errors import TrendcastError, listing
 from trendcast_flows import recovery
 from trendcast_flows.connection import require_reachable_server
 from trendcast_flows.flow import trend_forecast
-from trendcast_flows.local_server import local_server
+from trendcast_flows.local_server import local_address, local_server
 from trendcast_flows.notifications import apprise_url, send_now, set_notification
 
 DEPLOYMENT = "daily"
@@ -36,35 +36,37 @@ def serve(parameters: dict[str, Any], *, cron: str, timezone: str, port: int, no
     _next_run(cron, timezone)  # refuses a bad schedule before anything starts
     secret = apprise_url(notify) if notify else None
     require_reachable_server()
-    with nullcontext() if get_current_settings().api.url else local_server(port):
+    with nullcontext() if get_current_settings().api.url else local_address(port) as listener:
         # One run at a time, by the runner's limit: a deployment's own limit keeps its slot after a crash.
         runner = Runner(FULL_NAME.replace("/", "-"), query_seconds=1, limit=1, pause_on_shutdown=False)
-        with get_client(sync_client=True) as client:
-            _register(client, runner, parameters, Cron(cron, timezone=timezone, parameters=SCHEDULED), secret)
-        _announce(_next_run(cron, timezone))
-        with suppress(KeyboardInterrupt):
-            asyncio.run(runner.start())
+        # The scheduler starts only afterwards. Else it can read the last start's schedule and parameters,
+        # and store runs made from them just after the update has cleared such runs away.
+        with local_server(listener, services=False) if listener else nullcontext():
+            deployment = _register(runner, parameters, Cron(cron, timezone=timezone, parameters=SCHEDULED))
+        with local_server(listener, services=True) if listener else nullcontext():
+            with get_client(sync_client=True) as client:
+                set_notification(client, deployment, secret)
+                _recover(client, deployment, secret)
+            _announce(_next_run(cron, timezone))
+            with suppress(KeyboardInterrupt):
+                asyncio.run(runner.start())
 
 
-def _register(
-    client: SyncPrefectClient,
-    runner: Runner,
-    parameters: dict[str, Any],
-    schedule: Schedule,
-    notify: SecretStr | None,
-) -> None:
+def _register(runner: Runner, parameters: dict[str, Any], schedule: Schedule) -> UUID:
     deployment = trend_forecast.to_deployment(
         DEPLOYMENT, schedule=schedule, parameters=parameters, entrypoint_type=EntrypointType.MODULE_PATH
     )
-    identity = cast(UUID, runner.add_deployment(cast(RunnerDeployment, deployment)))
-    set_notification(client, identity, notify)
-    killed = recovery.crash_abandoned(client, identity)
+    return cast(UUID, runner.add_deployment(cast(RunnerDeployment, deployment)))
+
+
+def _recover(client: SyncPrefectClient, deployment: UUID, notify: SecretStr | None) -> None:
+    killed = recovery.crash_abandoned(client, deployment)
     if killed and notify:
         send_now(notify, f"trendcast was killed during {listing(run.name for run in killed)}, and has restarted.")
-    recovery.cancel_missed(client, identity)
-    if recovery.is_behind(client, identity):
+    recovery.cancel_missed(client, deployment)
+    if recovery.is_behind(client, deployment):
         say("A scheduled run was missed, so one run now catches up.")
-        client.create_flow_run_from_deployment(identity, parameters=SCHEDULED, name=recovery.CATCH_UP)
+        client.create_flow_run_from_deployment(deployment, parameters=SCHEDULED, name=recovery.CATCH_UP)
 
 
 def _next_run(cron: str, timezone: str) -> datetime:

@@ -20,6 +20,18 @@ from waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 SERVE = [sys.executable, "-m", "trendcast_flows", "serve"]
+# As on a busy machine, the scheduler takes a while between reading a schedule and storing its runs.
+SLOW_SCHEDULER = """
+import asyncio
+from trendcast_flows.cli import main
+from prefect.server.models import deployments
+store = deployments._insert_scheduled_flow_runs
+async def store_late(**arguments):
+    await asyncio.sleep(2)
+    return await store(**arguments)
+deployments._insert_scheduled_flow_runs = store_late
+main()
+"""
 
 
 def is_alive(process):
@@ -53,11 +65,11 @@ class Served:
 
 
 @contextmanager
-def serving(*options):
+def serving(*options, command=SERVE):
     port, environment = unused_port(), os.environ | {"PREFECT_HOME": str(Path("prefect").resolve())}
     with Path("serve.log").open("wb") as log:
         process = subprocess.Popen(
-            [*SERVE, "--port", str(port), *options], env=environment, stdout=log, stderr=log, start_new_session=True
+            [*command, "--port", str(port), *options], env=environment, stdout=log, stderr=log, start_new_session=True
         )
     try:
         eventually(lambda: "prefect deployment run" in Path("serve.log").read_text("utf-8"))
@@ -146,6 +158,15 @@ def test_a_scheduled_run_that_a_stop_cut_short_is_made_up_at_the_next_start(curr
         assert [run["name"] for run in eventually(lambda: served.runs("COMPLETED"))] == ["catch-up"]
     with serving("SPY", "--cron", "0 0 29 2 *"):
         assert "catches up" not in Path("serve.log").read_text("utf-8")
+
+
+def test_no_run_keeps_the_schedule_or_symbols_of_an_earlier_start():
+    # The scheduler wants three runs within 100 days. Quarters give it one or two, so each start looks for more.
+    with serving("OLD", "--cron", "0 0 1 */3 *"):
+        pass
+    with serving("NEW", "--cron", "0 0 1 * *", command=[sys.executable, "-c", SLOW_SCHEDULER, "serve"]) as served:
+        eventually(lambda: ["NEW"] in [run["parameters"]["symbols"] for run in served.runs("SCHEDULED")])
+        assert {run["parameters"]["symbols"][0] for run in served.runs("SCHEDULED")} == {"NEW"}
 
 
 @pytest.mark.parametrize(
