@@ -13,9 +13,9 @@ CATCH_UP = "catch-up"
 PAGE = 200  # the most runs that the server sends at once
 
 
-def cancel_missed(client: SyncPrefectClient, deployment: UUID) -> None:
+def cancel_missed(client: SyncPrefectClient, deployment: UUID, until: datetime) -> None:
     """Cancel overdue scheduled runs, which would otherwise all start at once."""
-    for run in _runs(client, deployment, ["SCHEDULED"], expected_start_time={"before_": datetime.now(UTC)}):
+    for run in _runs(client, deployment, ["SCHEDULED"], expected_start_time={"before_": until}):
         if run.auto_scheduled:
             client.set_flow_run_state(run.id, Cancelled(message="Missed while trendcast was down."), force=True)
 

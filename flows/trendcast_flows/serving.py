@@ -3,7 +3,7 @@
 import asyncio
 import os
 from contextlib import nullcontext, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, cast
 from uuid import UUID
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -43,10 +43,11 @@ def serve(parameters: dict[str, Any], *, cron: str, timezone: str, port: int, no
         # and store runs made from them just after the update has cleared such runs away.
         with local_server(listener, services=False) if listener else nullcontext():
             deployment = _register(runner, parameters, Cron(cron, timezone=timezone, parameters=SCHEDULED))
+        registered = datetime.now(UTC)
         with local_server(listener, services=True) if listener else nullcontext():
             with get_client(sync_client=True) as client:
                 set_notification(client, deployment, secret)
-                _recover(client, deployment, secret)
+                _recover(client, deployment, registered, secret)
             _announce(_next_run(cron, timezone))
             with suppress(KeyboardInterrupt):
                 asyncio.run(runner.start())
@@ -59,11 +60,11 @@ def _register(runner: Runner, parameters: dict[str, Any], schedule: Schedule) ->
     return cast(UUID, runner.add_deployment(cast(RunnerDeployment, deployment)))
 
 
-def _recover(client: SyncPrefectClient, deployment: UUID, notify: SecretStr | None) -> None:
+def _recover(client: SyncPrefectClient, deployment: UUID, registered: datetime, notify: SecretStr | None) -> None:
     killed = recovery.crash_abandoned(client, deployment)
     if killed and notify:
         send_now(notify, f"trendcast was killed during {listing(run.name for run in killed)}, and has restarted.")
-    recovery.cancel_missed(client, deployment)
+    recovery.cancel_missed(client, deployment, until=registered)
     if recovery.is_behind(client, deployment):
         say("A scheduled run was missed, so one run now catches up.")
         client.create_flow_run_from_deployment(deployment, parameters=SCHEDULED, name=recovery.CATCH_UP)
