@@ -67,6 +67,7 @@ class Served:
 @contextmanager
 def serving(*options, command=SERVE):
     port, environment = unused_port(), os.environ | {"PREFECT_HOME": str(Path("prefect").resolve())}
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's `&` ignores it, and children inherit that
     with Path("serve.log").open("wb") as log:
         process = subprocess.Popen(
             [*command, "--port", str(port), *options], env=environment, stdout=log, stderr=log, start_new_session=True
