@@ -22,6 +22,7 @@ FAULTS = {
     "maintenance": (200, "Will be right back"),
     "cut short": (200, '{"chart": {"result": [{"me'),
     "no result": (200, '{"chart": {"result": null, "error": null}}'),
+    "empty result": (200, '{"chart": {"result": [], "error": null}}'),
 }
 
 

@@ -26,7 +26,7 @@ PAUSE_SECONDS = 0.25  # between the starts of two downloads
 REST_SECONDS = 60  # without any request, once several symbols in a row have failed
 FAILURES_BEFORE_REST = 3
 _LONGEST_REQUEST = pd.Timedelta(days=99 * 365)  # Yahoo refuses over a century of daily bars
-_FAILURES = YFException, OSError, ValueError, KeyError, TypeError, AttributeError  # a broken reply raises any
+_FAILURES = YFException, OSError, ValueError, LookupError, TypeError, AttributeError  # a broken reply raises any
 
 
 class Yahoo:
