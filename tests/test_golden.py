@@ -42,4 +42,5 @@ def test_the_json_keeps_every_pinned_key_and_figure(cli):
     page = Path(cli("report", "--sample", "--windows", "1y", "--horizons", "1y").out.strip())
     text = page.with_suffix(".json").read_text("utf-8")
     got, expected = leaves(json.loads(text)), leaves(json.loads(pinned("report.json", text)))
-    assert {where: got.get(where, "missing") for where in expected} == pytest.approx(expected, rel=1e-8)
+    for where, leaf in expected.items():
+        assert got[where] == (pytest.approx(leaf, rel=1e-8) if isinstance(leaf, float) else leaf), where
