@@ -10,8 +10,8 @@ import pytest
 from hypothesis import settings
 
 from loopback import FakeYahoo, unused_port
-from trendcast import trading_days
 from trendcast.cli.app import build_app, execute
+from trendcast.dates import trading_days
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -78,7 +78,7 @@ def yahoo_server(tmp_path_factory):
 def yahoo(yahoo_server, monkeypatch):
     """The real yfinance, talking to a loopback server."""
     from trendcast.sources import market
-    from trendcast.sources import yahoo as client
+    from trendcast.sources.providers import yahoo as client
 
     yahoo_server.reset()
     for name, value in yahoo_server.environment.items():

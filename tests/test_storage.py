@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import trendcast
-from trendcast.slugs import symbol_slug
+from trendcast.storage.slugs import symbol_slug
 
 # Adds one day at a time to the cache and the ledger: days `argv[1]`, `argv[1] + 2`, and so on.
 WRITER = """
@@ -20,10 +20,10 @@ import numpy as np
 from trendcast.backtesting import ledger
 from trendcast.forecasting.models import Models
 from trendcast.forecasting.table import forecast_table
-from trendcast.history import History, Source
+from trendcast.series.history import History, Source
 from trendcast.settings import Settings
 from trendcast.sources.cache import PriceCache
-from trendcast.spans import parse_spans
+from trendcast.dates.spans import parse_spans
 for day in range(int(sys.argv[1]), int(sys.argv[2]), 2):
     days = np.append(np.arange(200), day)
     history = History(days, days + 1.0, Source("X", "yahoo", "X"))

@@ -2,9 +2,9 @@
 
 import re
 
-from trendcast.batch import Outcome
 from trendcast.reporting import wording
 from trendcast.reporting.summary import Summary
+from trendcast.running.batch import Outcome
 
 
 def summary_markdown(outcome: Outcome) -> str:

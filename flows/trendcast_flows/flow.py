@@ -13,8 +13,8 @@ from typing import TypeVar
 from prefect import flow, get_run_logger
 from prefect.artifacts import create_markdown_artifact
 
-from trendcast.batch import Outcome, report_all
 from trendcast.errors import LateClose, TrendcastError
+from trendcast.running.batch import Outcome, report_all
 from trendcast.settings import DecimalMark, ModelName, Scale, Scaling, Settings
 from trendcast.sources.loading import Loader
 from trendcast_flows.artifact import summary_markdown

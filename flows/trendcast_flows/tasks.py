@@ -10,13 +10,13 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
-from trendcast import steps
-from trendcast.batch import Begin
 from trendcast.errors import TrendcastError
-from trendcast.history import History
+from trendcast.running import steps
+from trendcast.running.batch import Begin
+from trendcast.running.workers import process_pool, workers_for
+from trendcast.series.history import History
 from trendcast.settings import Settings
 from trendcast.sources.loading import Loader
-from trendcast.workers import process_pool, workers_for
 
 
 # A cache keyed on the inputs would serve the old contents of a changed file.

@@ -10,17 +10,17 @@ import pandas as pd
 
 from trendcast.backtesting.comparison import score_rows, score_table
 from trendcast.backtesting.walk_forward import backtest_rows
+from trendcast.dates.spans import Spelled
 from trendcast.errors import TrendcastError, log_notes
 from trendcast.forecasting.horizons import require_horizons
 from trendcast.forecasting.models import Models
 from trendcast.forecasting.table import forecast_table
-from trendcast.history import History
 from trendcast.regression.design import Design
 from trendcast.regression.result import Fit, compare_solvers, fit_design
 from trendcast.regression.solvers import Controls
+from trendcast.series.history import History
 from trendcast.settings import Scaling, Settings, Solver
 from trendcast.sources.loading import Loader
-from trendcast.spans import Spelled
 from trendcast.trend.lines import choose_windows
 from trendcast.trend.table import trend_table
 
@@ -57,8 +57,8 @@ def scores(rows: pd.DataFrame) -> pd.DataFrame:
 
 def report(closes: pd.Series[float], **options: Any) -> Path:
     """Write the series' page and refresh the index. Returns the page's path."""
-    from trendcast import steps  # only pages need the templates
     from trendcast.reporting.pages import write_index
+    from trendcast.running import steps  # only pages need the templates
 
     settings = Settings(**options)
     page = steps.build_page(Loader(settings).prepared(History.from_series(closes)), settings)

@@ -95,7 +95,7 @@ class Settings:
     def _check_spans(self) -> None:
         """A misspelt span is refused before any download."""
         if self.windows is not None or self.horizons is not None:
-            from trendcast.spans import parse_spans  # it needs numpy, which `--help` does not wait for
+            from trendcast.dates.spans import parse_spans  # it needs numpy, which `--help` does not wait for
 
             parse_spans(DEFAULT_WINDOWS if self.windows is None else self.windows, "window")
             parse_spans(DEFAULT_HORIZONS if self.horizons is None else self.horizons, "horizon")

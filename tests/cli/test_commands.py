@@ -9,7 +9,7 @@ import pytest
 
 import trendcast
 from made_up import walk
-from trendcast import batch
+from trendcast.running import batch
 
 PROGRAM = [sys.executable, "-m", "trendcast_flows"]
 
@@ -103,7 +103,7 @@ def test_a_reader_that_stops_early_causes_no_traceback():
 
 @pytest.mark.parametrize("value", [1e-300, 5e-324, 0.1 + 0.2, 1e22, 123456789.125])
 def test_printed_numbers_read_back_exactly(value):
-    from trendcast.csv_text import csv_chunks
+    from trendcast.storage.csv_text import csv_chunks
 
     _, row = csv_chunks(pd.DataFrame({"a": [value], "b": [np.nan]}))
     assert [float(cell) if cell else None for cell in row.strip().split(b",")] == [value, None]

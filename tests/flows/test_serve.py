@@ -15,7 +15,7 @@ import pytest
 
 from loopback import Webhook, unused_port
 from made_up import walk
-from trendcast import trading_days
+from trendcast.dates import trading_days
 from waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")

@@ -4,9 +4,9 @@ import pytest
 
 import trendcast
 from made_up import walk
+from trendcast.dates.spans import Span
 from trendcast.forecasting.horizons import Reach, target_positions
-from trendcast.history import History
-from trendcast.spans import Span
+from trendcast.series.history import History
 
 
 def target(closes, horizon, **options):

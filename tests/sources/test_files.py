@@ -192,9 +192,9 @@ def test_a_symbol_is_never_given_another_series_prices(header, row, cause):
 
 def test_what_the_data_cannot_settle_needs_an_option():
     text = "date;close\n01/02/2024;1.234\n01/03/2024;1.240\n"
-    with pytest.raises(trendcast.TrendcastError, match="--day-first or --month-first"):
+    with pytest.raises(trendcast.TrendcastError, match="`day_first` or `month_first`"):
         read(text, decimal=".")
-    with pytest.raises(trendcast.TrendcastError, match="--decimal"):
+    with pytest.raises(trendcast.TrendcastError, match="`decimal"):
         read(text, day_first=True)
     assert read(text, day_first=True, decimal=",").to_dict()[pd.Timestamp("2024-03-01")] == 1240
     assert read(text, month_first=True, decimal=".").to_dict()[pd.Timestamp("2024-01-03")] == 1.24

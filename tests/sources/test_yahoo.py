@@ -8,7 +8,7 @@ import pytest
 import trendcast
 from loopback import FAULTS
 from made_up import walk
-from trendcast import trading_days
+from trendcast.dates import trading_days
 from trendcast.errors import LateClose
 
 CLOSES = walk()  # to Friday 2024-06-14
@@ -75,7 +75,7 @@ def test_a_failing_yahoo_is_left_alone_after_a_few_symbols(yahoo, cli):
 
 
 def test_an_unknown_symbol_is_named_and_not_retried(yahoo, cli, monkeypatch):
-    monkeypatch.setattr("trendcast.sources.yahoo.RETRY_WAITS_SECONDS", ("a retry would fail on this",))
+    monkeypatch.setattr("trendcast.sources.providers.yahoo.RETRY_WAITS_SECONDS", ("a retry would fail on this",))
     for symbol in ("NOPE1", "NOPE2", "NOPE3"):  # yfinance takes another route for its first two
         assert f"does not know the symbol {symbol}" in cli("prices", symbol).refusal
     assert "not a Yahoo symbol" in cli("prices", "../etc").refusal

@@ -7,8 +7,8 @@ from scipy.stats import percentileofscore
 
 import trendcast
 from made_up import stormy_returns, walk
-from trendcast.history import History
-from trendcast.spans import Span
+from trendcast.dates.spans import Span
+from trendcast.series.history import History
 from trendcast.trend.falls import Fall, falls_from_peak
 from trendcast.trend.lines import fit_lines
 from trendcast.trend.standing import latest_standing

@@ -9,12 +9,12 @@ import pandas as pd
 
 from trendcast.backtesting.record import TOO_FEW, Outcomes, Record, judge, separate_periods
 from trendcast.backtesting.walk_forward import Trials
+from trendcast.dates.days import local_days
+from trendcast.dates.spans import Span
 from trendcast.errors import TrendcastError
 from trendcast.forecasting.models import Models
 from trendcast.forecasting.outlook import CHANCES, QUANTILES, Model, chances_of
-from trendcast.history import local_days
 from trendcast.settings import ModelName
-from trendcast.spans import Span
 
 
 def compare_models(models: Models, horizons: list[Span], *, rivals_chances: bool = True) -> list[Record]:

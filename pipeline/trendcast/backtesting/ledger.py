@@ -6,16 +6,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from trendcast import trading_days
-from trendcast.csv_text import csv_chunks
+from trendcast.dates import trading_days
+from trendcast.dates.days import local_days, to_stamps
+from trendcast.dates.spans import Span
 from trendcast.errors import TrendcastError
 from trendcast.forecasting.horizons import target_positions
 from trendcast.forecasting.outlook import Model
 from trendcast.forecasting.table import FIGURES
-from trendcast.history import History, local_days, to_stamps
 from trendcast.numerics.arrays import Floats, Ints
-from trendcast.spans import Span
-from trendcast.storage import locked, write_atomically
+from trendcast.series.history import History
+from trendcast.storage.atomic import locked, write_atomically
+from trendcast.storage.csv_text import csv_chunks
 
 COLUMNS = ["origin", "horizon", "target", *FIGURES, "target_basis", "made_at", "model", "model_version"]
 _HEADER = ",".join(COLUMNS).encode() + b"\n"

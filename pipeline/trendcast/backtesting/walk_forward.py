@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from trendcast.dates.spans import Span
 from trendcast.forecasting.horizons import Reach, can_forecast, target_positions
 from trendcast.forecasting.models import Models
 from trendcast.forecasting.outlook import LEVELS
 from trendcast.forecasting.table import FIGURES, fill_figures, labelled
-from trendcast.history import History, label_column
 from trendcast.numerics.arrays import Floats, Ints
 from trendcast.numerics.scoring import pinball
 from trendcast.numerics.windows import UnevenWindows
-from trendcast.spans import Span
+from trendcast.series.history import History, label_column
 
 
 @dataclass(frozen=True)

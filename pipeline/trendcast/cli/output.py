@@ -13,15 +13,22 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_DRAWN_ROWS = 60
+_KEYWORD = re.compile(r"`([a-z_]+)(?:='?([^`']*)'?)?`")
 
 
 def say(message: str) -> None:
-    print(_harmless(message), file=sys.stderr, flush=True)
+    print(_harmless(_KEYWORD.sub(_as_flag, message)), file=sys.stderr, flush=True)
+
+
+def _as_flag(keyword: re.Match[str]) -> str:
+    """The library's messages name keywords, such as `as_of` or `real=False`."""
+    name, value = keyword[1].replace("_", "-"), keyword[2]
+    return f"--no-{name}" if value == "False" else f"--{name} {value}" if value else f"--{name}"
 
 
 def print_table(table: pd.DataFrame, essentials: list[str] | None = None) -> None:
     """As CSV, unless a terminal can show it whole, turned on its side, or cut to its `essentials`."""
-    from trendcast.csv_text import csv_chunks
+    from trendcast.storage.csv_text import csv_chunks
 
     if sys.stdout.isatty() and 0 < len(table) <= MOST_DRAWN_ROWS:
         text = table.astype(object).map(_readable)

@@ -11,10 +11,10 @@ from trendcast.errors import TrendcastError, log_notes
 from trendcast.settings import Settings
 
 if TYPE_CHECKING:
-    from trendcast.batch import Outcome
+    from trendcast.dates.spans import Span
     from trendcast.forecasting.models import Models
-    from trendcast.history import History
-    from trendcast.spans import Span
+    from trendcast.running.batch import Outcome
+    from trendcast.series.history import History
 
 Options = Annotated[Settings, Parameter(name="*")]
 Symbol = Annotated[str | None, Parameter(help="A Yahoo symbol, or a series in the file. By default ^GSPC.")]
@@ -25,7 +25,7 @@ DEFAULTS = Settings()
 
 def report(*symbols: Symbols, settings: Options = DEFAULTS, open_page: Open = False) -> None:
     """Write the reports, without Prefect."""
-    from trendcast.batch import local_workers, report_all
+    from trendcast.running.batch import local_workers, report_all
     from trendcast.sources.loading import Loader
 
     loader = Loader(settings)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import digamma, expit, polygamma
 
+from trendcast.dates.spans import DAYS_PER_YEAR
 from trendcast.forecasting.horizons import Reach
 from trendcast.forecasting.outlook import LEVELS, chance_of_touching
 from trendcast.forecasting.volatility import Volatility
-from trendcast.history import History
 from trendcast.numerics.arrays import Floats
-from trendcast.spans import DAYS_PER_YEAR
+from trendcast.series.history import History
 from trendcast.trend.lines import Lines
 
 # docs/method.md says how these were chosen.

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trendcast import trading_days
+from trendcast.dates import trading_days
+from trendcast.dates.months import days_into_month, first_day, month_of
+from trendcast.dates.spans import DAYS_PER_YEAR, Selection, Span, Spelled, select
 from trendcast.errors import TrendcastError
-from trendcast.history import History
 from trendcast.numerics.arrays import Flags, Floats, Ints
-from trendcast.numerics.months import days_into_month, first_day, month_of
+from trendcast.series.history import History
 from trendcast.settings import DEFAULT_HORIZONS
-from trendcast.spans import DAYS_PER_YEAR, Selection, Span, Spelled, select
 
 FEWEST_RETURNS = 12
 LONGEST_YEARS = 30.5

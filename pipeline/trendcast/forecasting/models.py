@@ -2,13 +2,13 @@
 
 from functools import cached_property
 
+from trendcast.dates.spans import WHOLE_HISTORY, Selection, Span
 from trendcast.forecasting.anchored import Anchored
 from trendcast.forecasting.outlook import Model
 from trendcast.forecasting.random_walk import RandomWalk
 from trendcast.forecasting.trend_line import TrendLine
-from trendcast.history import History
+from trendcast.series.history import History
 from trendcast.settings import ModelName, Scale, Settings
-from trendcast.spans import WHOLE_HISTORY, Selection, Span
 from trendcast.trend.lines import Lines, choose_windows, fit_lines
 
 

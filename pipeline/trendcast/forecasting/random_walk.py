@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from trendcast.dates.spans import DAYS_PER_YEAR
 from trendcast.forecasting.horizons import Reach
 from trendcast.forecasting.outlook import LEVELS, TINY, chance_of_touching
-from trendcast.history import History
 from trendcast.numerics.arrays import Floats
-from trendcast.spans import DAYS_PER_YEAR
+from trendcast.series.history import History
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from trendcast.dates.days import to_stamps
+from trendcast.dates.spans import Span
 from trendcast.forecasting.horizons import Reach, expected_targets
 from trendcast.forecasting.outlook import CHANCES, QUANTILES, Model, chances_of
-from trendcast.history import History, label_column, to_stamps
 from trendcast.numerics.arrays import Floats, Ints
-from trendcast.spans import Span
+from trendcast.series.history import History, label_column
 
 FIGURES = ["close", *QUANTILES, *CHANCES]
 

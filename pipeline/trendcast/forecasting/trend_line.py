@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
+from trendcast.dates.spans import DAYS_PER_YEAR
 from trendcast.forecasting.horizons import Reach
 from trendcast.forecasting.outlook import LEVELS, MEDIAN, TINY
-from trendcast.history import History
 from trendcast.numerics.arrays import Floats
-from trendcast.spans import DAYS_PER_YEAR
+from trendcast.series.history import History
 from trendcast.trend.lines import Lines
 
 LOWEST_SHARE = 1e-3  # of the close: a line through prices can cross zero, which no price does

@@ -6,11 +6,11 @@ docs/method.md says how the constants were chosen.
 
 import numpy as np
 
+from trendcast.dates.spans import DAYS_PER_YEAR
 from trendcast.forecasting.horizons import Reach
-from trendcast.history import History
 from trendcast.numerics.arrays import Floats
 from trendcast.numerics.smoothing import fading_sum
-from trendcast.spans import DAYS_PER_YEAR
+from trendcast.series.history import History
 
 RECENT_HALF_LIFE, MEDIUM_HALF_LIFE, LONG_HALF_LIFE = 10, 120, 3650  # days that each estimate looks back
 RECENT_WEIGHT, MEDIUM_WEIGHT = 0.7, 0.2  # at the origin; the long-run level has the rest

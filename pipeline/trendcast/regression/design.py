@@ -102,5 +102,5 @@ def _refuse_collinear(loss: Loss, names: list[Hashable]) -> None:
         involved = [str(name) for name, part in zip(names, directions[:, 0], strict=True) if abs(part) > 1e-4]
         raise TrendcastError(
             f"The features {listing(involved)} are collinear: one follows from the others. "
-            "Leave one out, or add --ridge."
+            "Leave one out, or add `ridge`."
         )

@@ -24,9 +24,9 @@ class Controls:
     def __post_init__(self) -> None:
         for name in ("learning_rate", "tolerance", "max_iterations"):
             if (value := getattr(self, name)) is not None and not 0 < value < np.inf:
-                raise TrendcastError(f"--{name.replace('_', '-')} must be above 0.")
+                raise TrendcastError(f"`{name}` must be above 0.")
         if self.seed is not None and self.seed < 0:
-            raise TrendcastError("--seed cannot be negative.")
+            raise TrendcastError("`seed` cannot be negative.")
 
 
 @dataclass
@@ -72,6 +72,6 @@ def solve(loss: Loss, solver: Solver, controls: Controls) -> Trail:
         else:
             raise TrendcastError(f"The solver must be one of {', '.join(get_args(Solver))} or all, not {solver!r}.")
     except NoConvergence as error:
-        raise NoConvergence(f"{error} Raise --max-iterations, or use --solver normal-equation.") from None
+        raise NoConvergence(f"{error} Raise `max_iterations`, or use `solver='normal-equation'`.") from None
     trail.end = theta
     return trail

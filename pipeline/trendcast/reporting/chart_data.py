@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from trendcast.dates.days import to_day
+from trendcast.dates.months import month_of
+from trendcast.dates.spans import DAYS_PER_YEAR, Span, parse_spans
 from trendcast.forecasting.horizons import Reach, can_forecast, target_positions
 from trendcast.forecasting.models import Models
-from trendcast.history import History, to_day
 from trendcast.numerics.arrays import Floats, Ints
-from trendcast.numerics.months import month_of
 from trendcast.reporting.summary import Summary
-from trendcast.spans import DAYS_PER_YEAR, Span, parse_spans
+from trendcast.series.history import History
 from trendcast.trend.lines import Lines, window_obstacle
 
 MAP_WINDOWS = parse_spans("3m,6m,1y,2y,3y,5y,10y,20y,30y", "window")

@@ -7,7 +7,7 @@ import numpy as np
 
 from trendcast.regression.result import Fit
 from trendcast.reporting.html import render_html
-from trendcast.storage import write_atomically
+from trendcast.storage.atomic import write_atomically
 
 MOST_POINTS = 3000  # of rows or of steps; more only hide each other
 CONTOUR_POINTS = 60

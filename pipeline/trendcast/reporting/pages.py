@@ -8,7 +8,7 @@ import orjson
 from trendcast.reporting.html import render_html
 from trendcast.reporting.plotly_js import share_plotly
 from trendcast.reporting.summary import FORMAT, Summary
-from trendcast.storage import locked, write_atomically
+from trendcast.storage.atomic import locked, write_atomically
 
 
 def write_page(summary: Summary, charts: dict[str, Any], folder: Path, *, shared_plotly: bool) -> Path:

@@ -11,7 +11,7 @@ from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
-from trendcast.storage import write_atomically
+from trendcast.storage.atomic import write_atomically
 
 COMPRESSION = 4  # half the time of gzip's usual level, for 4% more bytes
 

@@ -10,11 +10,11 @@ import pandas as pd
 
 from trendcast.backtesting.comparison import compare_models
 from trendcast.backtesting.record import FEWEST_PERIODS, Record, separate_periods
+from trendcast.dates.spans import WHOLE_HISTORY, Span
 from trendcast.forecasting.anchored import Anchored
 from trendcast.forecasting.models import Models
 from trendcast.forecasting.outlook import QUANTILES
 from trendcast.reporting.variants import Variant
-from trendcast.spans import WHOLE_HISTORY, Span
 from trendcast.trend.falls import Falls, falls_from_peak
 from trendcast.trend.standing import Standing, latest_standing
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from trendcast.forecasting.models import Models
-from trendcast.history import IN_MEMORY, History
+from trendcast.series.history import IN_MEMORY, History
 from trendcast.settings import Settings
-from trendcast.slugs import fingerprint, symbol_slug, text_slug
+from trendcast.storage.slugs import fingerprint, symbol_slug, text_slug
 
 IDENTIFYING_ROWS = 250  # a Series keeps its page as it grows
 

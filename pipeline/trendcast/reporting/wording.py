@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from datetime import date
 
-from trendcast.spans import Span
+from trendcast.dates.spans import Span
 
 NOT_KNOWN = "–"
 # strftime would follow the machine's locale, and the page is in English.

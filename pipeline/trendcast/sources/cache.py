@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from trendcast.csv_text import csv_chunks
 from trendcast.errors import SourceUnavailable, TrendcastError
-from trendcast.history import History, Source
 from trendcast.numerics.arrays import Flags
-from trendcast.slugs import symbol_slug
-from trendcast.storage import locked, set_aside, write_atomically
+from trendcast.series.history import History, Source
+from trendcast.storage.atomic import locked, set_aside, write_atomically
+from trendcast.storage.csv_text import csv_chunks
+from trendcast.storage.slugs import symbol_slug
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from trendcast.dates.months import first_day, month_of
 from trendcast.errors import TrendcastError
-from trendcast.history import History
-from trendcast.numerics.months import first_day, month_of
+from trendcast.series.history import History
 
 PUBLISHED_ON = 15  # of the month after the one measured
 MOST_MONTHS_BEHIND = 3
@@ -22,7 +22,7 @@ def deflated(history: History, index: History) -> History:
     if month_of(history.days[-1:])[0] - months[-1] > MOST_MONTHS_BEHIND:
         raise TrendcastError(
             f"The price index ends in {last}, over {MOST_MONTHS_BEHIND} months before the prices "
-            f"({history.date_at(-1)}). Get a newer one, or end the prices earlier with --as-of."
+            f"({history.date_at(-1)}). Get a newer one, or end the prices earlier with `as_of`."
         )
     published = first_day(months + 1) + PUBLISHED_ON - 1
     known = np.searchsorted(published, history.days, side="right") - 1

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from trendcast import trading_days
+from trendcast.dates import trading_days
 from trendcast.errors import TrendcastError
-from trendcast.history import History
+from trendcast.series.history import History
+from trendcast.series.quality import oddities
 from trendcast.settings import DEFAULT_SYMBOL, Settings
 from trendcast.sources.files.opening import read_sheet
 from trendcast.sources.files.price_file import PriceFile
 from trendcast.sources.inflation import deflated
 from trendcast.sources.market import NothingCached, market_history
-from trendcast.sources.quality import oddities
 from trendcast.sources.sample import sample_history
 
 OVERDUE_DAYS = 3  # so that Easter does not make a file stale
@@ -82,8 +82,8 @@ class Loader:
         try:
             return self._open(path, self._settings.cpi_column).history()
         except TrendcastError as error:
-            remedy = re.sub(r"Name the one to read.*", "Pick one with --column.", str(error))
-            raise TrendcastError(remedy.replace("--column", "--cpi-column")) from None
+            remedy = re.sub(r"Name the one to read.*", "Pick one with `column`.", str(error))
+            raise TrendcastError(remedy.replace("`column`", "`cpi_column`")) from None
 
 
 def _listed_symbols(path: Path) -> list[str]:

@@ -6,14 +6,14 @@ from datetime import timedelta
 from functools import cache
 from typing import TYPE_CHECKING
 
-from trendcast import trading_days
+from trendcast.dates import trading_days
 from trendcast.errors import LateClose, SourceUnavailable, TrendcastError
-from trendcast.history import History
+from trendcast.series.history import History
 from trendcast.settings import Settings
 from trendcast.sources.cache import DamagedCache, PriceCache
 
 if TYPE_CHECKING:
-    from trendcast.sources.yahoo import Yahoo
+    from trendcast.sources.providers.yahoo import Yahoo
 
 WORTH_WAITING = timedelta(hours=4)  # after the close; a price that is later than this is not just late
 _SYMBOL = re.compile(r"[A-Z0-9^][A-Z0-9^.=&_-]{0,31}")
@@ -26,14 +26,14 @@ class NothingCached(SourceUnavailable):
 def market_history(symbol: str, settings: Settings) -> History:
     symbol = symbol.strip().upper()
     if not _SYMBOL.fullmatch(symbol):
-        raise TrendcastError(f"{symbol!r} is not a Yahoo symbol, such as ^GSPC. To read a file, use --csv.")
+        raise TrendcastError(f"{symbol!r} is not a Yahoo symbol, such as ^GSPC. To read a file, use `csv`.")
     store, damage = PriceCache(settings.data_dir, symbol), ""
     try:
         history = store.read()
     except DamagedCache as error:
         history, damage = None, f" {error}"
 
-    failure = "--offline forbids a download"
+    failure = "`offline` forbids a download"
     if not settings.offline and (history is None or settings.refresh or not _is_current(history, settings)):
         try:
             return _checked(store.update(_yahoo().download(symbol)), settings)
@@ -44,13 +44,13 @@ def market_history(symbol: str, settings: Settings) -> History:
     if history is None:
         kind = SourceUnavailable if damage else NothingCached
         remedy = "Run once without it" if settings.offline else "Try again later"
-        raise kind(f"No prices for {symbol}: {failure}.{damage or ' Nothing is cached.'} {remedy}, or use --csv.")
+        raise kind(f"No prices for {symbol}: {failure}.{damage or ' Nothing is cached.'} {remedy}, or use `csv`.")
     return _checked(history, settings)
 
 
 @cache
 def _yahoo() -> "Yahoo":
-    from trendcast.sources.yahoo import Yahoo  # yfinance is slow to import, and often not needed
+    from trendcast.sources.providers.yahoo import Yahoo  # yfinance is slow to import, and often not needed
 
     return Yahoo()
 

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from trendcast.history import History, Source
+from trendcast.series.history import History, Source
 from trendcast.settings import DEFAULT_SYMBOL
 from trendcast.sources.cache import parse_closes
 

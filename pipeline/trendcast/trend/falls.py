@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from trendcast.history import History
+from trendcast.series.history import History
 
 
 @dataclass(frozen=True)

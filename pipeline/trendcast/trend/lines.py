@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trendcast.dates.spans import DAYS_PER_YEAR, Selection, Span, Spelled, select
 from trendcast.errors import TrendcastError
-from trendcast.history import History
 from trendcast.numerics.arrays import Flags, Floats, Ints
 from trendcast.numerics.descent import descend
 from trendcast.numerics.even_windows import EvenWindows
 from trendcast.numerics.moments import Moments, window_moments
 from trendcast.numerics.scaling import scale_min_max, scale_standard
 from trendcast.numerics.windows import ExpandingWindows, UnevenWindows, Windows
+from trendcast.series.history import History
 from trendcast.settings import DEFAULT_WINDOWS, Scale, Scaling
-from trendcast.spans import DAYS_PER_YEAR, Selection, Span, Spelled, select
 
 FEWEST_POINTS = 3  # two fix a line; the third gives it a scatter
 LEAST_VARIANCE = np.finfo(float).tiny  # keeps flat prices from dividing by 0

@@ -6,9 +6,10 @@ from datetime import date
 import numpy as np
 from scipy.special import stdtrit
 
-from trendcast.history import History, to_date
+from trendcast.dates.days import to_date
+from trendcast.dates.spans import DAYS_PER_YEAR
 from trendcast.numerics.arrays import Floats
-from trendcast.spans import DAYS_PER_YEAR
+from trendcast.series.history import History
 from trendcast.trend.lines import Lines
 
 FEWEST_FOR_PERCENTILE = 24

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from trendcast.history import History, label_column, to_stamps
+from trendcast.dates.days import to_stamps
+from trendcast.dates.spans import Span
 from trendcast.numerics.arrays import Floats
+from trendcast.series.history import History, label_column
 from trendcast.settings import Scale, Scaling
-from trendcast.spans import Span
 from trendcast.trend.lines import Figures, Lines, fit_lines
 
 _NUMBERS = ["close", *Figures._fields]

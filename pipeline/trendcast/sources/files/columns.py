@@ -50,7 +50,7 @@ def find_columns(sheet: Sheet, layout: Layout, asked: str | None) -> Columns:
     )
     if not chosen:
         problem = f"no column {asked!r}" if asked else "no close column"
-        raise TrendcastError(f"{sheet.name} has {problem}. Its columns are {listing(labels)}; pick one with --column.")
+        raise TrendcastError(f"{sheet.name} has {problem}. Its columns are {listing(labels)}; pick one with `column`.")
     names = series_names(header, labels, chosen)
     if len(set(names)) < len(names):
         raise TrendcastError(f"{sheet.name} has several columns named {labels[chosen[0]]!r}. Rename all but one.")

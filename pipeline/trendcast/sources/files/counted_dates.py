@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from trendcast.dates.months import days_into_month, first_day
 from trendcast.numerics.arrays import Floats, Ints
-from trendcast.numerics.months import days_into_month, first_day
 
 NOT_A_DATE = np.iinfo(np.int64).min
 SERIAL_NUMBERS = range(2200, 100_000)  # less is likelier a year, or the number of a row

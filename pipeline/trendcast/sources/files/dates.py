@@ -9,10 +9,10 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from trendcast import trading_days
-from trendcast.history import to_day
+from trendcast.dates import trading_days
+from trendcast.dates.days import to_day
+from trendcast.dates.months import days_into_month, first_day, month_of
 from trendcast.numerics.arrays import Flags, Ints
-from trendcast.numerics.months import days_into_month, first_day, month_of
 from trendcast.settings import DateOrder
 from trendcast.sources.files.counted_dates import NOT_A_DATE, SERIAL_NUMBERS, counted_days
 from trendcast.sources.files.numbers import BadCell
@@ -196,7 +196,7 @@ def _settled(table: Ints, asked: DateOrder | None, latest: date, cells: list[str
     raise BadCell(position, f"day and month could be swapped in {cells[position]!r}. Add {_ORDER_OPTIONS}.")
 
 
-_ORDER_OPTIONS = "--day-first or --month-first"
+_ORDER_OPTIONS = "`day_first` or `month_first`"
 
 
 def _in_order(days: Ints) -> bool:

@@ -68,7 +68,7 @@ def _parse(cell: str, mark: str | None, position: int) -> float:
     if is_missing(number):
         return np.nan
     if mark is None and _EITHER.fullmatch(number):
-        raise BadCell(position, f"{cell!r} could be two different numbers. Add --decimal . or --decimal , to say.")
+        raise BadCell(position, f"{cell!r} could be two different numbers. Add `decimal='.'` or `decimal=','` to say.")
     if _GROUPED[mark or "."].fullmatch(number):
         value = float(re.sub(r"[^-+\deE,]" if mark == "," else r"[^-+\deE.]", "", number).replace(",", "."))
         if abs(value) < np.inf:

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from trendcast import trading_days
+from trendcast.dates import trading_days
+from trendcast.dates.days import to_date, to_day
 from trendcast.errors import TrendcastError, listing
-from trendcast.history import History, Source, first_clash, to_date, to_day
 from trendcast.numerics.arrays import Floats, Ints
+from trendcast.series.history import History, Source, first_clash
 from trendcast.settings import DateOrder
 from trendcast.sources.files.columns import find_columns
 from trendcast.sources.files.dates import unwind_centuries
@@ -79,7 +80,7 @@ class PriceFile:
         if self._columns.ticker is None:
             return {name: (column, everything) for name, column in closes.items()}
         if len(closes) > 1:
-            raise TrendcastError(f"{self._sheet.name} has no one close among {listing(closes)}. Add --column.")
+            raise TrendcastError(f"{self._sheet.name} has no one close among {listing(closes)}. Add `column`.")
         (column,) = closes.values()
         tickers = pd.Series(self._sheet.column(self._columns.ticker, self._layout.rows), dtype=object)
         codes, spellings = pd.factorize(tickers)
@@ -98,7 +99,7 @@ class PriceFile:
         if symbol is None:
             raise TrendcastError(
                 f"{self._sheet.name} holds {len(names)} series: {listing(names)}. "
-                "Name the one to read (or give --column), or report on them all with --all-series."
+                "Name the one to read (or give `column`), or report on them all with `all_series`."
             )
         if symbol in self._series:
             return symbol

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from trendcast.dates.days import to_stamps
 from trendcast.errors import TrendcastError, listing
-from trendcast.history import to_stamps
 from trendcast.numerics.arrays import Ints
 from trendcast.settings import DateOrder
 from trendcast.sources.files.counted_dates import NOT_A_DATE

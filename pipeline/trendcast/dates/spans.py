@@ -9,9 +9,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from trendcast.dates.months import first_day, month_of
 from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Ints
-from trendcast.numerics.months import first_day, month_of
 
 DAYS_PER_YEAR = 365.25
 Spelled: TypeAlias = str | int | Iterable[str | int]

@@ -14,9 +14,10 @@ import yfinance as yf
 from yfinance.data import YfData
 from yfinance.exceptions import YFException, YFPricesMissingError, YFRateLimitError, YFTzMissingError
 
-from trendcast import trading_days
+from trendcast.dates import trading_days
+from trendcast.dates.days import local_days, to_date, to_day
 from trendcast.errors import SourceUnavailable, TrendcastError, listing
-from trendcast.history import History, local_days, to_date, to_day
+from trendcast.series.history import History
 from trendcast.sources.cache import yahoo_source
 
 TIMEOUT_SECONDS = 10

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from trendcast.errors import explain, log_notes
-from trendcast.history import History
 from trendcast.reporting.pages import write_index
+from trendcast.running.steps import Page, build_page
+from trendcast.running.workers import process_pool, workers_for
+from trendcast.series.history import History
 from trendcast.settings import DEFAULT_SYMBOL, Settings
-from trendcast.steps import Page, build_page
-from trendcast.workers import process_pool, workers_for
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from trendcast.dates.months import days_into_month, month_of
+from trendcast.dates.spacing import LONGEST_HOLIDAY
 from trendcast.numerics.arrays import Ints
-from trendcast.numerics.months import days_into_month, month_of
-from trendcast.numerics.spacing import LONGEST_HOLIDAY
 
 # Closing auctions and delayed feeds keep moving the last price for some minutes after the bell.
 SETTLING_TIME = timedelta(minutes=30)

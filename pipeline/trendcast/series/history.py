@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from trendcast.dates.days import local_days, to_date, to_day, to_stamps
+from trendcast.dates.spacing import usual_spacing
 from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Flags, Floats, Ints
 from trendcast.numerics.moments import Timeline
-from trendcast.numerics.spacing import usual_spacing
 
 IN_MEMORY = "a Series"  # the location of prices that a program passed, and may have changed
-EPOCH = date(1970, 1, 1)
 LONGEST_DAILY_SPACING = 3  # in days: between trading days it averages 1.45
 
 
@@ -134,37 +133,7 @@ def first_clash(days: Ints, closes: Floats) -> tuple[int, int] | None:
     return (int(order[clashes[0]]), int(order[clashes[0] + 1])) if len(clashes) else None
 
 
-def to_date(day: int | np.int64) -> date:
-    return EPOCH + timedelta(days=int(day))
-
-
-def to_day(when: date) -> int:
-    return when.toordinal() - EPOCH.toordinal()
-
-
-def to_stamps(days: Ints, out: Ints | None = None) -> NDArray[np.datetime64]:
-    return np.multiply(days, 86_400_000_000, out=out).view("datetime64[us]")
-
-
 def label_column(labels: list[Any], rows: list[int]) -> pd.Categorical[Any]:
     """Each label on so many rows in turn, without a Python object for every row."""
     codes = np.arange(len(labels), dtype=np.min_scalar_type(-len(labels))).repeat(rows)
     return pd.Categorical.from_codes(codes, pd.Index(labels), validate=False)
-
-
-def local_days(dates: pd.Index | pd.Series) -> Ints:
-    """The day of each stamp, in its own time zone."""
-    index = dates.to_flat_index() if isinstance(dates, pd.Index) else pd.Index(dates)
-    index = index.infer_objects(copy=False)
-    if isinstance(index, pd.PeriodIndex):
-        index = index.to_timestamp()
-    elif index.inferred_type in ("date", "datetime", "string"):
-        try:
-            index = pd.DatetimeIndex([date.fromisoformat(str(label)[:10]) for label in index])
-        except ValueError as error:
-            raise TrendcastError(f"The Series' index must hold dates: {error}.") from None
-    if not isinstance(index, pd.DatetimeIndex) or index.hasnans:
-        raise TrendcastError("The Series needs a date for every price, in its index.")
-    stamps = (index.tz_localize(None) if index.tz else index).values
-    days: Ints = stamps.view(np.int64) // (np.timedelta64(1, "D") // np.timedelta64(1, index.unit))
-    return days

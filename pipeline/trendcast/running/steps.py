@@ -8,11 +8,11 @@ from trendcast.backtesting import ledger
 from trendcast.forecasting.horizons import choose_horizons
 from trendcast.forecasting.models import Models
 from trendcast.forecasting.table import forecast_table
-from trendcast.history import History
 from trendcast.reporting.chart_data import chart_data
 from trendcast.reporting.pages import write_page
 from trendcast.reporting.summary import Summary, summarise
 from trendcast.reporting.variants import Variant
+from trendcast.series.history import History
 from trendcast.settings import Settings
 
 

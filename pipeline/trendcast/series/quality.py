@@ -3,7 +3,7 @@
 import numpy as np
 
 from trendcast.errors import listing
-from trendcast.history import History
+from trendcast.series.history import History
 
 LONG_GAP_DAYS = 14  # longer than the longest holidays, such as Tokyo's eleven days in 2019
 LONG_GAP_STEPS = 2.5  # times the usual gap nearby, for weekly and monthly data

@@ -1,0 +1,1 @@
+"""Days, months, spans and trading calendars."""

@@ -1,0 +1,1 @@
+"""From options to written pages: which series, one after another or side by side."""

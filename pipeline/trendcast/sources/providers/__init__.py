@@ -1,0 +1,1 @@
+"""The services that prices are downloaded from, one to a module."""

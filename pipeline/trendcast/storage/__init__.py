@@ -1,0 +1,1 @@
+"""Files that survive a kill, with safe names and safe cells."""
