@@ -39,6 +39,24 @@ def test_descent_gets_eight_digits_of_longleys_ill_conditioned_data():
     np.testing.assert_allclose(trendcast.fit(data, "y").coefficients, oracle(data).params, rtol=1e-8)
 
 
+@given(st.sampled_from(SOLVERS), st.sampled_from(["standard", "min-max"]), st.integers(-7, 9), st.integers(0, 999))
+def test_no_tolerance_passes_off_a_far_point_as_converged(solver, scaling, power, seed):
+    frame = table(seed=seed)
+    try:
+        fit = trendcast.fit(frame, "y", solver=solver, scaling=scaling, tolerance=10.0**power)
+    except trendcast.TrendcastError as error:
+        assert "from the minimum" in str(error)
+        assert power > -5
+    else:
+        assert np.abs(fit.predict(frame) - oracle(frame).fittedvalues).max() < 0.1 * frame.y.std()
+
+
+def test_a_small_gradient_in_a_flat_valley_is_not_convergence():
+    data = sm.datasets.longley.load_pandas().data
+    with pytest.raises(trendcast.TrendcastError, match="from the minimum"):
+        trendcast.fit(data, "TOTEMP", learning_rate=0.2, tolerance=1e-3)
+
+
 def test_a_table_of_several_chunks():
     frame = table(20, rows=10_000)
     np.testing.assert_allclose(trendcast.fit(frame, "y").coefficients, oracle(frame).params, rtol=1e-7)
@@ -65,6 +83,10 @@ def test_a_seed_gives_a_repeatable_random_start(solver):
         (table(), "--learning-rate 3", "diverged"),
         (table(), "--learning-rate 0.001 --max-iterations 10", "did not converge in 10"),
         (table(), "--solver local-search --max-iterations 3", "did not converge"),
+        (table(), "--tolerance 1e9", "from the minimum"),
+        (table().eval("y = y * 1e-300"), "", "'y' are too tiny"),
+        (table().eval("x0 = x0 * 1e-300"), "", "'x0' are too tiny"),
+        (table().eval("y = y * 1e300"), "", "enormous"),
         (table(5), "--solver grid", "at most 4 features"),
         (table().assign(c=0.1), "", "'c' is constant"),
         (table().eval("c = 2 * x1 + 1"), "", "x1, c are collinear"),

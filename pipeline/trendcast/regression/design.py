@@ -17,6 +17,7 @@ from trendcast.settings import Scaling
 
 COLLINEAR = 1e-10  # least curvature over greatest; Longley's data has 8e-5
 MOST_FEATURES = 2000
+VARIANCE_RANGE = 1e-200, 1e200  # beyond it, squares and their ratios lose digits or overflow
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,9 @@ class Design:
     target: Hashable
     features: list[Hashable]
     columns: list[Floats]  # the features and then the target, without incomplete rows
+    dated: list[bool]  # for each column, whether it counts days since 1970
     rows_dropped: int
+    ridge: float
     moments: Moments
     scaler: Scaler
     loss: Loss
@@ -52,9 +55,12 @@ class Design:
             )
         with np.errstate(invalid="ignore", over="ignore"):
             moments = moments or table_moments(columns)
-        for name, variance in zip((*names, target), (*moments.var_x[:, 0], *moments.var_y), strict=True):
-            if not np.isfinite(variance):
+        variances = *moments.var_x[:, 0], *moments.var_y
+        for name, column, variance in zip((*names, target), columns, variances, strict=True):
+            if not variance < VARIANCE_RANGE[1]:
                 raise TrendcastError(f"The column {name!r} holds an infinite or enormous number.")
+            if variance < VARIANCE_RANGE[0] and np.ptp(column):
+                raise TrendcastError(f"The numbers in {name!r} are too tiny to fit. Give them in a smaller unit.")
             if variance <= 0 and name != target:
                 raise TrendcastError(f"The feature {name!r} is constant, so it explains nothing. Leave it out.")
 
@@ -67,7 +73,8 @@ class Design:
         else:
             low, high = (np.array([[pick(column)] for column in columns]) for pick in (np.min, np.max))
             loss, scaler = scale_min_max(penalised, low[:-1], high[:-1], low[-1], high[-1])
-        return cls(target, names, columns, len(frame) - len(columns[0]), moments, scaler, loss)
+        dated = [_holds_dates(frame[name]) for name in (*names, target)]
+        return cls(target, names, columns, dated, len(frame) - len(columns[0]), ridge, moments, scaler, loss)
 
 
 def numbers_of(frame: pd.DataFrame, name: Hashable) -> Floats:
@@ -77,7 +84,7 @@ def numbers_of(frame: pd.DataFrame, name: Hashable) -> Floats:
     column = frame[name]
     if isinstance(column, pd.DataFrame):
         raise TrendcastError(f"Several columns are named {name!r}. Rename all but one.")
-    if column.dtype.kind == "M" or (column.dtype == object and pd.Index(column).inferred_type in ("date", "datetime")):
+    if _holds_dates(column):
         column = (pd.to_datetime(column).dt.tz_localize(None) - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=1)
     try:
         if column.dtype == np.float64:
@@ -85,6 +92,12 @@ def numbers_of(frame: pd.DataFrame, name: Hashable) -> Floats:
         return np.asarray(column.to_numpy(np.float64, na_value=np.nan))
     except (TypeError, ValueError) as error:
         raise TrendcastError(f"The column {name!r} holds text where a number is needed: {error}.") from None
+
+
+def _holds_dates(column: pd.Series) -> bool:
+    if column.dtype == object:
+        return pd.Index(column).inferred_type in ("date", "datetime", "datetime64")
+    return column.dtype.kind == "M"
 
 
 def _check_names(target: Hashable, features: list[Hashable]) -> None:

@@ -12,6 +12,8 @@ from trendcast.numerics.loss import Loss
 from trendcast.settings import Solver
 
 MOST_REMEMBERED = 2_000_000  # coordinates of the path; the loss is kept for every step
+NEAR = 0.01  # of the largest scaled slope: how far from the minimum an answer may be
+NEGLIGIBLE = 1e-6  # as a scaled coefficient, for where every slope is 0
 
 
 @dataclass(frozen=True)
@@ -73,5 +75,16 @@ def solve(loss: Loss, solver: Solver, controls: Controls) -> Trail:
             raise TrendcastError(f"The solver must be one of {', '.join(get_args(Solver))} or all, not {solver!r}.")
     except NoConvergence as error:
         raise NoConvergence(f"{error} Raise `max_iterations`, or use `solver='normal-equation'`.") from None
+    _refuse_far_end(loss, theta)
     trail.end = theta
     return trail
+
+
+def _refuse_far_end(loss: Loss, theta: Floats) -> None:
+    """A gradient within the tolerance proves little if the tolerance is loose, or the valley flat."""
+    exact = search.normal_equation(loss)
+    if np.abs(theta - exact).max() > NEAR * np.abs(exact[1:]).max() + NEGLIGIBLE:
+        raise NoConvergence(
+            f"The solver met its tolerance while still over {NEAR:.0%} from the minimum. "
+            "Lower `tolerance`, or use `solver='normal-equation'`."
+        )
