@@ -105,3 +105,19 @@ def test_a_default_window_is_left_out_and_one_asked_for_is_refused():
 def test_a_default_window_that_a_hole_has_emptied_is_left_out():
     closes = pd.concat([walk(end="2023-01-01"), walk(4)])
     assert trendcast.trends(closes).window.unique().tolist() == ["all"]
+
+
+@pytest.mark.parametrize("scaling", ["standard", "min-max"])
+@pytest.mark.parametrize("unit", [1e-300, 1e-160, 1e-98, 1e95, 1e160, 1e300])
+def test_prices_in_any_unit_give_the_same_lines_or_name_the_scale(unit, scaling):
+    closes = walk(300)
+    usual, extreme = (trendcast.trends(prices, 60, scaling=scaling) for prices in (closes, closes * unit))
+    np.testing.assert_allclose(extreme[["slope", "sigma", "r2"]], usual[["slope", "sigma", "r2"]], atol=1e-9)
+    if not 1e-100 < unit < 1e100:
+        with pytest.raises(trendcast.TrendcastError, match="The linear scale needs prices from 1e-100"):
+            trendcast.trends(closes * unit, 60, scale="linear", scaling=scaling)
+        return
+    usual, extreme = (trendcast.trends(each, 60, scale="linear", scaling=scaling) for each in (closes, closes * unit))
+    figures = ["slope", "intercept", "fitted", "sigma"]
+    np.testing.assert_allclose(extreme[figures] / unit, usual[figures], atol=1e-8)
+    np.testing.assert_allclose(extreme.r2, usual.r2, atol=1e-9)

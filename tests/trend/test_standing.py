@@ -14,9 +14,9 @@ from trendcast.trend.lines import fit_lines
 from trendcast.trend.standing import latest_standing
 
 
-def standing(closes, window):
+def standing(closes, window, scale="log"):
     history = History.from_series(closes)
-    return latest_standing(history, fit_lines(history, Span.parse(window, "window")))
+    return latest_standing(history, fit_lines(history, Span.parse(window, "window"), scale))
 
 
 WALKS = {
@@ -47,6 +47,13 @@ def test_percentile_ranks_today_among_distances_known_on_their_own_day():
     found = standing(closes, 100)
     assert found.distance == pytest.approx(today)
     assert found.distance_percentile == pytest.approx(percentileofscore(earlier, today, kind="mean"))
+
+
+@pytest.mark.parametrize(("scale", "unit"), [("log", 1e-300), ("log", 1e300), ("linear", 1e-98), ("linear", 1e95)])
+def test_a_standing_does_not_depend_on_the_unit(scale, unit):
+    usual, extreme = standing(walk(), 100, scale), standing(walk() * unit, 100, scale)
+    for figure in ("r2", "growth", "growth_low", "growth_high", "distance", "distance_percentile"):
+        assert getattr(extreme, figure) == pytest.approx(getattr(usual, figure))
 
 
 def test_falls_run_from_peak_to_trough_to_recovery():

@@ -14,10 +14,13 @@ from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Ints
 
 DAYS_PER_YEAR = 365.25
+LONGEST_YEARS = 1000  # of a span: either side of any market's dates, that stays within the years 1 to 9999
+MARCH = 2  # months after January
 Spelled: TypeAlias = str | int | Iterable[str | int]
 Role: TypeAlias = Literal["window", "horizon"]
 
 _UNIT_NAMES = {"": "observation", "d": "day", "w": "week", "m": "month", "y": "year"}
+_UNIT_DAYS = {"": 1, "d": 1, "w": 7, "m": DAYS_PER_YEAR / 12, "y": DAYS_PER_YEAR}
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,16 @@ class Span:
         text = str(label).lower()
         if text == "all" and role == "window":
             return cls(label, 0, "all")
-        match = re.fullmatch(r"([1-9][0-9]{0,5}) ?([dwmy]?)", text)
+        match = re.fullmatch(r"([1-9][0-9]{0,99}) ?([dwmy]?)", text)
         if not match:
             also = ", or all" if role == "window" else ""
             raise TrendcastError(
                 f"{label!r} is not a {role}. Use a number of observations, or a span such as 2w, 3m or 1y{also}."
             )
-        return cls(label, int(match[1]), match[2])
+        size, unit = int(match[1]), match[2]
+        if size * _UNIT_DAYS[unit] > LONGEST_YEARS * DAYS_PER_YEAR:
+            raise TrendcastError(f"The {label} {role} reaches beyond the range of dates. Choose a shorter one.")
+        return cls(label, size, unit)
 
     @property
     def is_calendar(self) -> bool:
@@ -60,11 +66,13 @@ class Span:
         """Ascending days moved by this calendar span. A month after 31 January is February's last day."""
         if self.unit in "dw" or not len(days):
             return days + direction * self.size * (7 if self.unit == "w" else 1)
-        first, last = month_of(days[[0, -1]])
-        months = np.arange(first, last + 2)
-        starts = first_day(months)
-        new_starts = first_day(months + direction * self.size * (12 if self.unit == "y" else 1))
-        days_in = np.diff(np.searchsorted(days, starts))
+        # Days move together by the month, or for whole years from one March to the next.
+        step = 12 if self.unit == "y" else 1
+        first, last = month_of(days[[0, -1]]).tolist()
+        months = np.arange(first - (first - MARCH) % step, last + step + 1, step)
+        starts, new_starts = first_day(months), first_day(months + direction * self.size * step)
+        bounds = days.searchsorted(starts)
+        days_in = bounds[1:] - bounds[:-1]
         moved = days + (new_starts - starts)[:-1].repeat(days_in)
         return np.minimum(moved, (new_starts[1:] - 1).repeat(days_in))
 

@@ -10,8 +10,8 @@ Ints: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
 
 
-def dot(left: Floats, right: Floats, out: Floats | None = None) -> Floats:
+def dot(left: Floats, right: Floats) -> Floats:
     """The sum of products over the first axis."""
     if len(left) == 1:  # a trend line, where a plain product takes under half the time
-        return np.asarray(np.multiply(left[0], right[0], out=out))
-    return np.asarray(np.einsum("i...,i...->...", left, right, out=out))
+        return np.asarray(left[0] * right[0])
+    return np.asarray(np.einsum("i...,i...->...", left, right))

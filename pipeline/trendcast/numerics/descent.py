@@ -28,10 +28,10 @@ def descend(
     """
     step, momentum = safe_pace(loss) if learning_rate is None else (learning_rate, 0.0)
     theta = np.zeros(loss.cross.shape) if start is None else start.copy()
-    velocity, gradient = np.zeros(theta.shape), np.empty(theta.shape)
+    move: Floats = np.zeros(1)
     for _ in range(max_iterations + 1):
         watch(theta)
-        loss.gradient(theta, out=gradient)
+        gradient = loss.gradient(theta)
         # The test is on the gradient: the loss stops changing when theta has only half its digits.
         steepest = max(gradient.max(), -gradient.min())
         if steepest <= tolerance:
@@ -39,9 +39,10 @@ def descend(
         if not steepest < DIVERGED:
             limit = 2 / loss.curvatures()[1].max()
             raise TrendcastError(f"The descent diverged. Use a learning rate below {limit:.4g}, or none.")
-        velocity *= momentum
-        velocity -= np.multiply(step, gradient, out=gradient)
-        theta += velocity
+        gradient *= step
+        gradient += momentum * move
+        move = gradient
+        theta -= move
     raise NoConvergence(
         f"The descent did not converge in {max_iterations:,} iterations: "
         f"the gradient is {steepest:.2g}, and the tolerance {tolerance:.2g}."

@@ -20,9 +20,9 @@ class Loss:
     cross: Floats  # X'y / n: (terms, w)
     mean_yy: Floats | Flags  # y'y / n: (w,)
 
-    def gradient(self, theta: Floats, out: Floats | None = None) -> Floats:
+    def gradient(self, theta: Floats) -> Floats:
         """`gram @ theta - cross`."""
-        gradient = dot(self.gram, theta[:, None], out)
+        gradient = dot(self.gram, theta[:, None])
         gradient -= self.cross
         return gradient
 

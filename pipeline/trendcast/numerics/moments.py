@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from trendcast.numerics.arrays import Floats, Ints, dot
-from trendcast.numerics.windows import Windows
+from trendcast.numerics.windows import UnevenWindows
 
 ROUNDING = 1e-13  # of a variance, after a century of additions
 ROWS_PER_CHUNK = 4096  # small enough to stay in the processor's cache between its two passes
@@ -15,7 +15,7 @@ ROWS_PER_CHUNK = 4096  # small enough to stay in the processor's cache between i
 class Moments:
     """Means and covariances of `k` features and a target, for each of `w` problems."""
 
-    count: Floats  # (w,), or (1,) if they share it
+    count: Floats  # (w,)
     mean_x: Floats  # (k, w)
     mean_y: Floats  # (w,)
     cov_xx: Floats  # (k, k, w)
@@ -35,49 +35,55 @@ class Moments:
 
 
 class Timeline:
-    """Days and their running sums. Integers lose no digits, so these serve every window."""
+    """Ascending days, and what every window needs of them. Integers lose no digits in a running sum."""
 
     def __init__(self, days: Ints) -> None:
         self.days, self.t = days, days.astype(np.float64)
         self._running = np.zeros((2, len(days) + 1), np.int64)
         days.cumsum(out=self._running[0, 1:])
         (days * days).cumsum(out=self._running[1, 1:])
+        self._known = np.bincount(days - (days[0] - 1)).cumsum()
 
-    def sums(self, windows: Windows) -> tuple[Floats, Floats]:
-        """Of the days since each window's last date, and of their squares."""
-        total, squares = (windows.at_last(running[1:]) - windows.at_first(running) for running in self._running)
-        last = windows.at_last(self.days)
-        since_last = total - windows.count * last
+    def count_through(self, days: Ints) -> Ints:
+        """`searchsorted(self.days, days, "right")`, read from a table in a tenth of the time."""
+        return np.asarray(self._known.take(days - (self.days[0] - 1), mode="clip"))
+
+    def sums(self, windows: UnevenWindows) -> tuple[Floats, Floats, Floats]:
+        """Each window's count, and the sums of the days since its last date and of their squares."""
+        count = windows.last - windows.first
+        count += 1
+        total, squares = (running[1:] - running.take(windows.first) for running in self._running)
+        since_last = total - count * self.days
         total += since_last  # (day - last)^2 = day^2 - last * (day + (day - last))
-        total *= last
+        total *= self.days
         squares -= total
-        return since_last.astype(np.float64), squares.astype(np.float64)
+        return count.astype(np.float64), since_last.astype(np.float64), squares.astype(np.float64)
 
 
-def window_moments(timeline: Timeline, y: Floats, windows: Windows) -> Moments:
+def window_moments(timeline: Timeline, y: Floats, windows: UnevenWindows) -> Moments:
     """Of `y` against the days since each window's last date, which are 0 or less."""
-    cov, var_y, mean_y = windows.totals(_terms(timeline.t, y, windows))
-    mean_t, var_t = timeline.sums(windows)
+    count, mean_t, var_t = timeline.sums(windows)
+    cov, var_y, mean_y = _sums_from_anchors(timeline.t, y, windows)
     # So far these are sums. Turning them into moments in place keeps the work in the processor's cache.
-    count = windows.count.astype(np.float64)
     share = 1 / count
-    for moment in (cov, var_y, mean_y, mean_t, var_t):
+    for moment in (mean_t, var_t, cov, var_y, mean_y):
         moment *= share
-    cov -= (windows.at_last(timeline.t) - windows.at_anchor(timeline.t) + mean_t) * mean_y
+    cov -= (timeline.t - windows.at_anchor(timeline.t) + mean_t) * mean_y
     var_t -= np.square(mean_t)
     var_y -= np.square(mean_y)
     mean_y += windows.at_anchor(y)
     return Moments(count, mean_t[None], mean_y, var_t[None, None], cov[None], var_y)
 
 
-def _terms(t: Floats, y: Floats, windows: Windows) -> Floats:
-    """`dt * dy`, `dy * dy` and `dy`, each measured from the window's anchor."""
-    products, squares, dy = terms = windows.blank(3)
-    windows.around_anchors(t, out=products)
-    windows.around_anchors(y, out=dy)
-    products *= dy
-    np.square(dy, out=squares)
-    return terms
+def _sums_from_anchors(t: Floats, y: Floats, windows: UnevenWindows) -> Floats:
+    """Of `dt * dy`, `dy * dy` and `dy`, each measured from the window's anchor."""
+    sums = np.zeros((3, len(y)))
+    for side in windows.sides():
+        dy = side.from_anchors(y)
+        sums[0] += side.gather(np.add, side.from_anchors(t) * dy)
+        sums[1] += side.gather(np.add, np.square(dy))
+        sums[2] += side.gather(np.add, dy)
+    return sums
 
 
 def table_moments(columns: list[Floats]) -> Moments:

@@ -5,117 +5,81 @@ window here holds an *anchor*, and is summed outwards from it, ahead to its end 
 start. Neighbouring windows share an anchor, and so share those two running sums.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import TypeVar
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from trendcast.numerics.arrays import Floats, Ints
 
-Values = TypeVar("Values", Floats, Ints)
+FOLDS = 3  # timed on a century of days: fewer leave long running sums, and more pad short windows
+HEIGHT = 2**FOLDS
 
 
-class Windows(ABC):
-    """One window for each observation that `at_last` keeps, in order. Their starts never go back."""
+class UnevenWindows:
+    """One window for each observation. Window `i` runs from `first[i]` to `i`, and starts never go back."""
 
-    count: Ints  # of observations in each window, or one count for them all
+    def __init__(self, first: Ints) -> None:
+        self.first, self.last = first, np.arange(len(first))
+        starts, observations, anchors = first.data, len(first), [0]
+        while anchors[-1] < observations:  # the next is the end of the first window that starts after this one
+            anchors.append(bisect_right(starts, anchors[-1], anchors[-1]))
+        bounds = np.array(anchors)
+        self._anchors, self._served = bounds[:-1], bounds[1:] - bounds[:-1]
 
-    def at_last(self, values: Values) -> Values:
-        return values
+    def at_anchor(self, values: Floats) -> Floats:
+        return np.repeat(values[self._anchors], self._served)
 
-    @abstractmethod
-    def at_first(self, values: Values) -> Values: ...
-
-    @abstractmethod
-    def at_anchor(self, values: Floats) -> Floats: ...
-
-    @abstractmethod
-    def blank(self, quantities: int) -> Floats:
-        """Room for the terms of so many sums, with one sum on each index of the first axis."""
-
-    @abstractmethod
-    def around_anchors(self, values: Floats, out: Floats) -> None:
-        """Lay out each value less its anchor's, as the terms of one sum."""
-
-    @abstractmethod
-    def totals(self, terms: Floats) -> Sequence[Floats]:
-        """Each sum, for every window. It overwrites `terms`."""
+    def sides(self) -> Iterator[Side]:
+        anchors, served = self._anchors, self._served
+        yield Side(anchors, served, np.add, self.last, served.max() - 1)
+        if furthest := (anchors - self.first[anchors]).max():
+            yield Side(anchors, served, np.subtract, self.first, furthest)
 
     def extreme(self, pick: np.ufunc, values: Floats) -> Floats:
         """Each window's lowest or highest value, for `np.minimum` or `np.maximum`."""
-        first = self.at_first(np.arange(len(values)))
-        first = np.pad(first, (len(values) - len(first), 0))  # so that every observation ends a window
-        return self.at_last(UnevenWindows(first).extreme(pick, values))
+        extreme = values.copy()
+        for side in self.sides():
+            pick(extreme, side.gather(pick, side.lay_out(values)), out=extreme)
+        return extreme
 
 
-class ExpandingWindows(Windows):
-    """All the observations so far. The first is the only anchor."""
+class Side:
+    """A run of observations from each anchor: ahead if `move` adds, and back if it subtracts.
 
-    def __init__(self, observations: int) -> None:
-        self.count = np.arange(1, observations + 1)
+    A running sum goes one number at a time, while adding two rows goes many at a time. So each run is
+    folded into short columns, in an array of shape (HEIGHT, anchors, columns).
+    """
 
-    def at_first(self, values: Values) -> Values:
-        return np.broadcast_to(values[0], len(self.count))
+    def __init__(self, anchors: Ints, served: Ints, move: np.ufunc, ends: Ints, furthest: int) -> None:
+        width = HEIGHT * (furthest // HEIGHT + 1)
+        heads = move(anchors[:, None], np.arange(0, width, HEIGHT))
+        self._positions = move(heads, np.arange(HEIGHT)[:, None, None])
+        # Where each window's end would be if the runs lay end to end, and then where it is.
+        self._ends = move(np.arange(len(anchors)) * width, -anchors).repeat(served)
+        move(self._ends, ends, out=self._ends)
+        column = self._ends >> FOLDS
+        column *= self._positions.size - 1
+        self._ends *= heads.size
+        self._ends -= column
 
-    def at_anchor(self, values: Floats) -> Floats:
-        return self.at_first(values)
+    def lay_out(self, values: Floats) -> Floats:
+        return np.asarray(values.take(self._positions, mode="clip"))  # what is clipped is in no window
 
-    def blank(self, quantities: int) -> Floats:
-        return np.empty((quantities, len(self.count)))
+    def from_anchors(self, values: Floats) -> Floats:
+        """Lay out each value less its anchor's."""
+        terms = self.lay_out(values)
+        terms -= terms[0, :, :1].repeat(terms.shape[2], axis=1)
+        return terms
 
-    def around_anchors(self, values: Floats, out: Floats) -> None:
-        np.subtract(values, values[0], out=out)
-
-    def totals(self, terms: Floats) -> Sequence[Floats]:
-        return [*terms.cumsum(axis=1, out=terms)]
-
-
-class UnevenWindows(Windows):
-    """Windows of any lengths, such as those of a calendar span. Window `i` starts at `first[i]`."""
-
-    def __init__(self, first: Ints) -> None:
-        last = np.arange(len(first))
-        next_anchor = np.bincount(first, minlength=len(first)).cumsum()
-        chain = [0]
-        while (anchor := next_anchor.item(chain[-1])) < len(first):
-            chain.append(anchor)
-        self._first, self.count = first, last - first + 1
-        self._anchors = anchors = np.array(chain)
-        self._served = served = np.diff(anchors, append=len(first))
-        width = max(served.max(), self.count[anchors].max())
-        # The layout has shape (anchor, distance, ahead or behind).
-        self._positions = (anchors[:, None] + np.outer(np.arange(width), [1, -1]).ravel()).reshape(-1, width, 2)
-        row = 2 * width * np.arange(len(anchors))
-        self._end_slot = (row - 2 * anchors).repeat(served) + 2 * last
-        self._start_slot = (row + 2 * anchors + 1).repeat(served) - 2 * first
-
-    def at_first(self, values: Values) -> Values:
-        return values.take(self._first)
-
-    def at_anchor(self, values: Floats) -> Floats:
-        return values.take(self._anchors).repeat(self._served)
-
-    def blank(self, quantities: int) -> Floats:
-        return np.empty((quantities, *self._positions.shape))
-
-    def around_anchors(self, values: Floats, out: Floats) -> None:
-        values.take(self._positions, mode="clip", out=out)
-        out -= values[self._anchors, None, None]
-
-    def totals(self, terms: Floats) -> Sequence[Floats]:
-        return [self._join(np.add, run_both_ways(one_sum)) for one_sum in terms]
-
-    def extreme(self, pick: np.ufunc, values: Floats) -> Floats:
-        return self._join(pick, pick.accumulate(values.take(self._positions, mode="clip"), axis=1))
-
-    def _join(self, combine: np.ufunc, running: Floats) -> Floats:
-        joined: Floats = combine(running.take(self._end_slot), running.take(self._start_slot))
-        return joined
-
-
-def run_both_ways(terms: Floats) -> Floats:
-    """Turn terms of shape (anchor, distance, ahead or behind) into their running sums, in place."""
-    pairs = terms.view(np.complex128)  # a running sum of complex numbers does both ways in the time of one
-    pairs.cumsum(axis=1, out=pairs)
-    return terms
+    def gather(self, combine: np.ufunc, terms: Floats) -> Floats:
+        """For each window, its terms from the anchor to its end, combined. It overwrites `terms`."""
+        for so_far, row in pairwise(terms):
+            combine(so_far, row, out=row)
+        earlier_columns = terms[0].copy()  # the anchor's own term heads it, and changes no sum or extreme
+        combine.accumulate(terms[-1, :, :-1], axis=1, out=earlier_columns[:, 1:])
+        combine(terms, earlier_columns, out=terms)
+        return np.asarray(terms.take(self._ends))

@@ -10,14 +10,15 @@ from trendcast.dates.spans import DAYS_PER_YEAR, Selection, Span, Spelled, selec
 from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Flags, Floats, Ints
 from trendcast.numerics.descent import descend
-from trendcast.numerics.even_windows import EvenWindows
 from trendcast.numerics.moments import Moments, window_moments
 from trendcast.numerics.scaling import scale_min_max, scale_standard
-from trendcast.numerics.windows import ExpandingWindows, UnevenWindows, Windows
+from trendcast.numerics.windows import UnevenWindows
 from trendcast.series.history import History
 from trendcast.settings import DEFAULT_WINDOWS, Scale, Scaling
 
 FEWEST_POINTS = 3  # two fix a line; the third gives it a scatter
+LEAST_COVER = 1 / 3  # of a default window's span: after a hole, a year may hold only its last few days
+LINEAR_RANGE = 1e-100, 1e100  # of prices whose squares, and sums of those, keep every digit
 LEAST_VARIANCE = np.finfo(float).tiny  # keeps flat prices from dividing by 0
 
 
@@ -63,33 +64,33 @@ class Lines:
         np.subtract(level, self.slope_per_day[at] * self.days_spanned[at], out=intercept)
         (np.exp if self.scale == "log" else np.positive)(level, out=fitted)
         np.divide(variance - error, variance + LEAST_VARIANCE, out=r2)
-        np.sqrt(error * (count / np.maximum(count - 2, 1)), out=sigma)  # no line on fewer points is reported
+        with np.errstate(divide="ignore", invalid="ignore"):  # two points have no scatter
+            np.sqrt(error * count / (count - 2), out=sigma)
         return figures
 
 
-def fit_lines(
-    history: History, window: Span, scale: Scale = "log", scaling: Scaling = "standard", *, only_full: bool = False
-) -> Lines:
-    """A line for every observation. With `only_full`, the first ones may be left out if their windows are not full."""
-    windows, full = _windows(history.days, window, only_full)
-    y = history.log_closes if scale == "log" else history.closes
+def fit_lines(history: History, window: Span, scale: Scale = "log", scaling: Scaling = "standard") -> Lines:
+    """A line for every observation."""
+    windows, full = _windows(history, window)
+    y = history.log_closes if scale == "log" else _squarable_closes(history)
     moments = window_moments(history.timeline, y, windows)
-    days_spanned = windows.at_last(history.timeline.t) - windows.at_first(history.timeline.t)
 
     if scaling == "standard":
         loss, scaler = scale_standard(moments)
     else:
+        first_day = history.timeline.t.take(windows.first) - history.timeline.t
         low, high = windows.extreme(np.minimum, y), windows.extreme(np.maximum, y)
-        loss, scaler = scale_min_max(moments, -days_spanned[None], np.zeros((1, 1)), low, high)
+        loss, scaler = scale_min_max(moments, first_day[None], np.zeros((1, 1)), low, high)
     level, slope_per_day = scaler.unscale(descend(loss))
     del loss, scaler  # their memory serves what follows
 
+    start_days = history.days.take(windows.first)
     return Lines(
         window=window,
         scale=scale,
-        start_days=windows.at_first(history.days),
+        start_days=start_days,
         full=full,
-        days_spanned=days_spanned,
+        days_spanned=(history.days - start_days).astype(np.float64),
         level=level,
         slope_per_day=slope_per_day[0],
         mean_squared_error=moments.mean_squared_error(slope_per_day),
@@ -100,42 +101,45 @@ def fit_lines(
 def choose_windows(history: History, asked: Spelled | None) -> Selection:
     if len(history) < FEWEST_POINTS:
         raise TrendcastError(f"A trend needs {FEWEST_POINTS} prices, and {history.source.name} has {len(history)}.")
-    obstacle = _default_obstacle if asked is None else window_obstacle
-    return select(asked, DEFAULT_WINDOWS, "window", lambda window: obstacle(history, window))
+    least_cover = LEAST_COVER if asked is None else 0
+    return select(asked, DEFAULT_WINDOWS, "window", lambda window: window_obstacle(history, window, least_cover))
 
 
-def window_obstacle(history: History, window: Span) -> str | None:
+def window_obstacle(history: History, window: Span, least_cover: float = 0) -> str | None:
     """Why the window that ends at the last close cannot be fitted, if it cannot."""
-    points = len(history) if window.unit == "all" else window.size
-    too_long = points > len(history)
+    days = history.days
+    first, cover = (0 if window.unit == "all" else len(days) - window.size), 1.0
     if window.is_calendar:
-        (before,) = window.shift(history.days[-1:], -1)
-        points, too_long = int((history.days > before).sum()), before < history.days[0]
-    if too_long:
+        (before,) = window.shift(days[-1:], -1)
+        first = int(days.searchsorted(before, side="right")) or -1
+        cover = (days[-1] - days[first]) / (days[-1] - before)
+    if first < 0:
         return f"is longer than the history ({len(history):,} prices, {history.date_at(0)} to {history.date_at(-1)})"
-    return f"holds fewer than the {FEWEST_POINTS} prices that a trend needs" if points < FEWEST_POINTS else None
+    if len(days) - first < FEWEST_POINTS:
+        return f"holds fewer than the {FEWEST_POINTS} prices that a trend needs"
+    return "has prices for too little of its span" if cover < least_cover else None
 
 
-def _default_obstacle(history: History, window: Span) -> str | None:
-    """After a hole in the data, a year's window may hold only its last few days."""
-    if (obstacle := window_obstacle(history, window)) or not window.is_calendar:
-        return obstacle
-    (before,), last = window.shift(history.days[-1:], -1), history.days[-1]
-    covered = last - history.days[np.searchsorted(history.days, before, side="right")]
-    return "has prices for too little of its span" if covered < (last - before) / 3 else None
+def _squarable_closes(history: History) -> Floats:
+    lowest, highest = LINEAR_RANGE
+    for row in np.flatnonzero((history.closes < lowest) | (history.closes > highest))[:1]:
+        raise TrendcastError(
+            f"The linear scale needs prices from {lowest:g} to {highest:g}, and {history.source.name} has "
+            f"{history.closes[row]:.3g} on {history.date_at(row)}. Use `scale='log'`, or prices in another unit."
+        )
+    return history.closes
 
 
-def _windows(days: Ints, window: Span, only_full: bool) -> tuple[Windows, Flags]:
-    if only_full and not window.unit:
-        return EvenWindows(window.size, len(days)), np.ones(len(days) + 1 - window.size, bool)
-    latest_first = np.arange(len(days)) - (FEWEST_POINTS - 1)
-    if window.unit == "all":
-        return ExpandingWindows(len(days)), latest_first >= 0
+def _windows(history: History, window: Span) -> tuple[UnevenWindows, Flags]:
+    latest_first = np.arange(1 - FEWEST_POINTS, len(history) + 1 - FEWEST_POINTS)
     if window.is_calendar:
-        before = window.shift(days, -1)
-        first = np.searchsorted(days, before, side="right")
-        full = (before >= days[0]) & (first <= latest_first)
+        first = history.timeline.count_through(window.shift(history.days, -1))
+        full = (first > 0) & (first <= latest_first)
+    elif window.unit == "all":
+        first, full = np.zeros(len(history), np.int64), latest_first >= 0
     else:
-        first = np.arange(len(days)) - (window.size - 1)
+        first = latest_first - (window.size - FEWEST_POINTS)
         full = first >= 0
-    return UnevenWindows(np.minimum(first, latest_first).clip(0)), full
+    first = np.minimum(first, latest_first)
+    first[first < 0] = 0
+    return UnevenWindows(first), full
