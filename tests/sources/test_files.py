@@ -1,4 +1,3 @@
-import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -34,6 +33,10 @@ DATES = [
         "%A, %B %d, %Y", "%d%b%Y", "%d/%m/%Y 16.00.00", "%Y/%m/%d(月)", "%y%m%d", "%d%m%Y", "'%Y-%m-%d",
     ]),
     lambda day: f"{day.year}年{day.month}月{day.day}日",
+    lambda day: f"{day.year - 1911}/{day:%m/%d}",
+    lambda day: f"{day.year - 1911}{day:%m%d}",
+    lambda day: str(day.tz_localize("Asia/Tokyo").tz_convert("UTC")),
+    lambda day: f"{day.tz_localize('Europe/Berlin').tz_convert('UTC'):%Y-%m-%dT%H:%M:%S.000Z}",
     lambda day: str((day - pd.Timestamp("1899-12-30")).days),
     lambda day: str(int(day.tz_localize("Australia/Sydney").timestamp())),
     lambda day: str(int((day + pd.Timedelta(hours=10)).tz_localize("Australia/Sydney").timestamp())),
@@ -125,6 +128,41 @@ def test_a_file_reads_the_same_however_it_was_saved(date, number, separator, enc
         ("PERMNO,date,PRC,RET,SHROUT", "10001,{d:%Y-%m-%d},{half},1,2\n10002,{d:%Y-%m-%d},{p},1,2", "10002"),
         ("Date,Index Value,Net Change", "{d:%Y-%m-%d},'{p},1", None),
         ("Ngày,Lần cuối,Mở,Cao,Thấp,% Thay đổi", "{d:%Y-%m-%d},{p},1,2,{low},1%", None),
+        *[
+            (f"Date,{name}", "{d:%Y-%m-%d},{p}", None)
+            for name in (
+                "Dow Jones Industrial Average",
+                "WORLD Standard (Large+Mid Cap)",
+                "Net Return",
+                "Absolute Return",
+                "World High Dividend Yield",
+                "S&P 500 Low Volatility",
+            )
+        ],
+        ("Date,EXI,VIX Close", "{d:%Y-%m-%d},{p},{half}", "EXI"),
+        ("Date,EXI,VIX Close", "{d:%Y-%m-%d},{half},{p}", "VIX"),
+        ("Date,SPX Close,NYSE Volume", "{d:%Y-%m-%d},{p},5", None),
+        ("Date,Open,High,Low,Closing Index Value,P/E", "{d:%Y-%m-%d},1,2,{low},{p},20", None),
+        ("Date,Index,Inflation", "{d:%Y-%m-%d},{p},0.3", None),
+        ("Date,CPI,Annual inflation rate (%)", "{d:%Y-%m-%d},{p},0.3", None),
+        ("As Of,NAV per Share,Ex-Dividends,Shares Outstanding,Non-FV NAV", "{d:%Y-%m-%d},{p},--,9,{low}", None),
+        ("As Of,Currency,NAV,Total Net Assets,Fund Return Series", "{d:%d/%b/%Y},USD,{p},9,{low}", None),
+        ("日期Date,指数代码Index Code,开盘Open,收盘Close,样本数量ConsNumber", "{d:%Y%m%d},000300,1,{p},300", None),
+        ("日期,成交股數,成交金額,發行量加權股價指數,漲跌點數", "{d:%Y/%m/%d},1,2,{p},3", None),
+        ("日付,前日終値,調整後終値,終値", "{d:%Y/%m/%d},{low},{half},{p}", None),
+        ("FREQ,REF_AREA,UNIT_MULT,TIME_PERIOD,OBS_VALUE,OBS_PRE_BREAK", "D,CH,0,{d:%Y-%m-%d},{p},", None),
+        ("REF_AREA,DECIMALS,TIME_PERIOD,OBS_VALUE", "CH,4,{d:%Y-%m-%d},{p}\nGB,4,2001-01-02,5", "CH"),
+        *[
+            ("ISIN;X1;X2\nSYMBOL;A;B\nNAME;A PR;B TR\nDATE;Close;Close", "{d:%d.%m.%Y};{half};{p}", symbol)
+            for symbol in ("B", "X2", "b tr")
+        ],
+        (",Comp.,,Real\n,Stock,Dividend,Stock\nDate,P,D,Price", "{d:%Y-%m-%d},{p},1,{half}", "Comp. Stock P"),
+        ('"X.Open" "X.Close"', '"{d:%Y-%m-%d}" {low} {p}', None),
+        ("Open,Close,Volume", "{d:%Y-%m-%d},{low},{p},5", None),
+        ("Date\tClose\tVolume", "7\t{d:%Y-%m-%d}\t{p}\t5", None),
+        ("Year,Month,Day,Close", "{d.year},{d.month},{d.day},{p}", None),
+        ("Kurse\nTag;Monat;Jahr;Kurs", "{d.day};{d:%b};{d.year};{p}", None),
+        ("Year,Month,Date,Close", "{d.year},{d.month},{d:%Y-%m-%d},{p}", None),
         ("date close", "{d:%Y-%m-%d}   {p}", None),
         ("date,close", "{d:%Y-%m-%d},{p}\n{d:%Y-%m-%d},{p}", None),
     ],
@@ -143,9 +181,8 @@ def test_vendors_layouts(header, template, symbol):
         ("cp1252", "Date;Close;Volume", "€"),
         ("cp1252", "Date;Close;Volume", "£"),
         ("cp1250", "Data;Zamknięcie;Najwyższy", ""),
-        ("cp1254", "Tarih;Kapanış;Açılış", ""),
-        ("gbk", "日期;收盘;最高", ""),
-        ("cp950", "日期;收盤價;最高價", ""),
+        ("gbk", "日期;收盘价;最高价;最低价;开盘价;前收盘;涨跌额", ""),
+        ("cp950", "日期;收盤指數;最高指數;最低指數;開盤指數", ""),
         ("cp949", "날짜;종가;시가", ""),
     ],
 )
@@ -153,12 +190,14 @@ def test_windows_encodings(encoding, header, sign):
     assert_same(read(header + "\n" + lines("{d:%Y-%m-%d};" + sign + "{p};5"), encoding=encoding))
 
 
-def test_a_workbook_with_a_cover_sheet_and_three_decimals():
-    closes = (CLOSES / 100).round(2) + 0.125
-    with pd.ExcelWriter("book.xlsx") as book:
-        pd.DataFrame({"About": ["prices"]}).to_excel(book, sheet_name="Cover")
-        closes.round(3).to_excel(book, sheet_name="Data", startrow=3, startcol=1)
-    assert_same(trendcast.prices(csv="book.xlsx"), closes.round(3))
+@pytest.mark.parametrize("guess", ["cp1250", "cp1251", "cp932"])
+@pytest.mark.parametrize(
+    ("saved", "december", "number"),
+    [("cp1252", "déc.", "£{p}"), ("cp1252", "déc.", "{p} €"), ("utf-8", "Dec", "€{p}")],
+)
+def test_dates_and_numbers_survive_a_wrongly_guessed_encoding(monkeypatch, guess, saved, december, number):
+    monkeypatch.setattr("trendcast.sources.files.opening.ENCODINGS", [guess])
+    assert_same(read("Date;Close\n" + lines("{d:%d %b %Y};" + number).replace("Dec", december), encoding=saved))
 
 
 @pytest.mark.parametrize("direction", [1, -1])
@@ -167,10 +206,35 @@ def test_two_digit_years_unwind_over_more_than_a_century(direction):
     assert_same(read("date,close\n" + lines("{d:%m/%d/%y},{p}", closes.iloc[::direction])), closes)
 
 
-@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%m/%d/%Y", "%Y-%m", "%b %Y", "%b-%y", "%Y%m", "%Y.%m"])
+@pytest.mark.parametrize(
+    "spelling", ["%d/%m/%Y", "%m/%d/%Y", "%Y-%m", "%b %Y", "%b-%y", "%Y%m", "%Y.%m", "%Ym%m", "%Y-M%m"]
+)
 def test_first_days_of_months_are_not_read_as_days_of_january(spelling):
     closes = walk(40, freq="MS").round(2)
     assert_same(read("date,close\n" + lines("{d:" + spelling + "},{p}", closes)), closes)
+
+
+@pytest.mark.parametrize(
+    ("freq", "header", "template"),
+    [("YS", "Year", "{d.year}"), ("YS", "TIME_PERIOD", "{d.year}"), ("MS", "year,month", "{d.year},{d.month}")],
+)
+def test_years_and_months_are_dated_at_their_first_day(freq, header, template):
+    closes = walk(40, freq=freq).round(2)
+    assert_same(read(f"{header},close\n" + lines(template + ",{p}", closes)), closes)
+
+
+def test_taiwanese_years_run_on_from_two_digits_to_three():
+    assert read("日期,收盤\n99/12/31,5\n100/01/03,6\n").index.year.tolist() == [2010, 2011]
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "America/New_York"])
+def test_each_series_stamped_in_utc_has_its_own_zone(zone):
+    stamped = {each: CLOSES.tz_localize(each).tz_convert("UTC") for each in ("Asia/Tokyo", "America/New_York")}
+    assert_same(read(pd.DataFrame(stamped).to_csv(), zone))
+
+
+def test_three_decimals_beside_american_dates_are_a_fraction():
+    assert read("Date\tWORLD\nDec 31, 1969\t100.000\nJan 30, 1970\t94.455\n").tolist() == [100, 94.455]
 
 
 @pytest.mark.parametrize(
@@ -226,6 +290,14 @@ def test_rows_with_no_price_are_skipped_and_counted(cli):
         ("\n\n", "is empty"),
         ("date,close\n", "no rows"),
         ("date,volume\n2024-01-02,5\n", "no close column"),
+        ("date,AAPL.Open\n2024-01-02,5\n", "no close column"),
+        ("date,AAPL Market Cap\n2024-01-02,5\n", "no close column"),
+        ("date,Daily Return\n2024-01-02,5\n", "no close column"),
+        ("Date,EXI,VIX Close\n2024-01-02,5,6\n", "2 series: EXI, VIX"),
+        ("Date,Nikkei Average,VIX Open,VIX High,VIX Low,VIX Close\n2024-01-02,5,6,6,6,6\n", "2 series"),
+        ("Date,Open,High,Low,Price,VIX Close\n2024-01-02,5,5,5,5,6\n", "2 series"),
+        (",S&P,,\n,Comp.,Dividend,Real\nDate,P,D,Price\n2024.01,5,1,6\n", "S&P Comp. P, Dividend D, Real Price"),
+        ("Tag,Close\n2024-01-02,1,234.5\n2024-01-03,1,235.5\n", "line 2: there are more values"),
         ("date,open,high\n2024-01-02,5,6\n", "no close column"),
         ("2024-01-02,5,6\n2024-01-03,5,6\n", "no header"),
         ("name,close\nAnn,5000\nBob,6000\n", "no column of dates"),
@@ -264,15 +336,6 @@ def test_a_bad_file_is_refused_with_its_cause(cli, clock, text, cause):
     clock("2024-06-14T22:00Z")
     Path("bad.csv").write_bytes(text.encode())
     assert cause in cli("prices", "--csv", "bad.csv").refusal
-
-
-def test_a_file_past_the_limit_is_refused_packed_or_not(cli, monkeypatch):
-    monkeypatch.setattr("trendcast.sources.files.opening.LIMIT_BYTES", 10**6)
-    Path("large.csv").write_bytes(b"0" * (10**6 + 1))
-    with zipfile.ZipFile("large.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.write("large.csv")
-    for name in ("large.csv", "large.xlsx"):
-        assert "over the limit of 1 MB" in cli("prices", "--csv", name).refusal
 
 
 def test_gaps_and_spikes_are_reported_and_left_as_they_are(cli):

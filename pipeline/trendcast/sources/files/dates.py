@@ -12,15 +12,17 @@ import pandas as pd
 from trendcast.dates import trading_days
 from trendcast.dates.days import to_day
 from trendcast.dates.months import days_into_month, first_day, month_of
+from trendcast.dates.zones import DAY
 from trendcast.numerics.arrays import Flags, Ints
 from trendcast.settings import DateOrder
-from trendcast.sources.files.counted_dates import NOT_A_DATE, SERIAL_NUMBERS, counted_days
+from trendcast.sources.files.counted_dates import NOT_A_DATE, SERIAL_NUMBERS, counted_days, unix_seconds
 from trendcast.sources.files.numbers import BadCell
 from trendcast.sources.files.vocabulary import month_number
 
 CENTURY_DAYS = 36_525
+TAIWAN_YEAR_ZERO = 1911
 
-_WORD = r"[^\W\d_]{3,12}"
+_WORD = r"[^\W\d_]{2,12}"
 _BREAK = r"(?:[-/.,年月년월] ?| de |\.[-/]| |(?<=\d)(?=[A-Za-z]{3}\d)|(?<=\d[A-Za-z]{3})(?=\d))"
 _CLOCK = (
     r"(?: ?\(\w+\))?(?:(?:T|,? +)(?:\w\w )?\d\d?[:.h]?\d\d(?:[:.]?\d\d(?:[.,]\d+)?)?"
@@ -32,15 +34,18 @@ _DATE = re.compile(
 )
 _COMPACT = re.compile(rf"(1[6-9]\d\d|20\d\d)(0[1-9]|1[0-2])([0-3]\d)(?:\.0+|\d{{6}})?{_CLOCK}")
 _MONTH = re.compile(
-    rf"(\d{{4}})[-/ M](\d\d?|{_WORD})|(0[1-9]|1[0-2]|[1-9](?![.]))[-/.]((?:18|19|20)\d\d)"
+    rf"(\d{{4}})(?:[-/ ]|[- ]?[Mm](?=\d)|年)(\d\d?|{_WORD})月?|(0[1-9]|1[0-2]|[1-9](?![.]))[-/.]((?:18|19|20)\d\d)"
     rf"|({_WORD})(?:{_BREAK}(?=\d{{4}})|-)(\d{{4}}|\d\d)"
 )
 # Only in a column that is known to hold dates, since they look like any other number.
 _RUN_TOGETHER = [
     (re.compile(r"(19\d\d|20\d\d)(0[1-9]|1[0-2])"), r"\1-\2"),
+    (re.compile(r"(1[0-4]\d)(0[1-9]|1[0-2])([0-3]\d)"), r"\1-\2-\3"),
     (re.compile(r"(\d\d)(\d\d)(\d\d|19\d\d|20\d\d)"), r"\1-\2-\3"),
 ]
 _ISO_LINES = re.compile(r"(?:[12]\d{3}-\d\d-\d\d\n)*+")
+_TIME = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?\S* ?([ap]m)?", re.IGNORECASE)
+_IN_UTC = "Z", "UTC", "GMT", "+00:00", "+0000", "+00"
 _COUNT = re.compile(r"-?\d{1,19}(?:\.\d+)?")
 _month_number = lru_cache(maxsize=1000)(month_number)
 
@@ -51,6 +56,7 @@ class Dates:
     short_years: bool = False  # they had two digits, and are placed within one century for now
     serial: bool = False  # they were a spreadsheet's day numbers
     order: DateOrder | None = None  # of day and month, where the cells left it open
+    utc_seconds: Ints | None = None  # where the cells are moments in UTC, whose days may not be the market's
 
 
 def is_written_date(cell: str) -> bool:
@@ -75,7 +81,15 @@ def parse_dates(cells: list[str], order: DateOrder | None, days_ahead: int = 1) 
         dates = _parse_distinct(distinct.tolist(), order, latest)
     except BadCell as bad:
         raise BadCell(cells.index(distinct[bad.position]), str(bad)) from None
-    return replace(dates, days=dates.days[codes])
+    seconds = None if dates.utc_seconds is None else dates.utc_seconds[codes]
+    return replace(dates, days=dates.days[codes], utc_seconds=seconds)
+
+
+def seconds_into_day(cell: str) -> int:
+    if not (clock := _TIME.search(cell)):
+        return 0
+    hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "pm") if clock[4] else int(clock[1])
+    return 3600 * hour + 60 * int(clock[2]) + int(clock[3] or 0)
 
 
 def unwind_centuries(days: Ints) -> Ints:
@@ -110,21 +124,31 @@ def _parse_distinct(cells: list[str], order: DateOrder | None, latest: date) -> 
         counts = np.array([is_count(cell) for cell in cells])
         if counts.sum() > written.sum():
             numbers = np.array(cells)[counts].astype(np.float64)
-            days[counts] = counted_days(numbers)
-            return Dates(days, serial=int(numbers.max()) in SERIAL_NUMBERS)
+            if (seconds := unix_seconds(numbers)) is None:
+                days[counts] = counted_days(numbers)
+                return Dates(days, serial=int(numbers.max()) in SERIAL_NUMBERS)
+            moments = days.copy()
+            moments[counts], days[counts] = seconds, seconds // DAY
+            return Dates(days, utc_seconds=moments)
     if not written.any():
         return Dates(days)
     table = np.array([each for each in fields if each is not None]).T
+    if (table[3] == _TAIWAN).any():  # its years had two digits until 2010
+        local = np.isin(table[3], (_TAIWAN, _OPEN)) & (table[2] < 100)
+        table[0, local], table[3, local] = table[0, local] + TAIWAN_YEAR_ZERO, _YEAR_FIRST
+    spelled = [cell for cell, each in zip(cells, fields, strict=True) if each]
     try:
-        order = _settled(table, order, latest, [cell for cell, each in zip(cells, fields, strict=True) if each])
+        order = _settled(table, order, latest, spelled)
     except BadCell as bad:
         raise BadCell(int(np.flatnonzero(written)[bad.position]), str(bad)) from None
     days[written] = _reading(table, order, latest)[0]
     short_years = bool((table[:3].max(axis=0) < 100).all())
-    return Dates(days, short_years, order=order if (table[3] == _OPEN).any() else None)
+    in_utc = not short_years and all(cell.endswith(_IN_UTC) for cell in spelled)
+    seconds = days * written * DAY + [*map(seconds_into_day, cells)] if in_utc else None
+    return Dates(days, short_years, order=order if (table[3] == _OPEN).any() else None, utc_seconds=seconds)
 
 
-_OPEN, _YEAR_FIRST, _MONTH_FIRST, _MONTH_IN_MIDDLE = range(4)
+_OPEN, _YEAR_FIRST, _MONTH_FIRST, _MONTH_IN_MIDDLE, _TAIWAN = range(5)
 
 
 def _fields(cell: str) -> tuple[int, int, int, int] | None:
@@ -143,7 +167,8 @@ def _fields(cell: str) -> tuple[int, int, int, int] | None:
     if not b.isdigit() and not _month_number(b):
         return None
     if len(a) > 2 and int(a) < 1000:
-        return None
+        is_taiwanese = len(a) == 3 and 90 <= int(a) < 150 and b.isdigit() and len(c) <= 2
+        return (int(a), int(b), int(c), _TAIWAN) if is_taiwanese else None
     fixed = _YEAR_FIRST if len(a) > 2 else _OPEN if b.isdigit() else _MONTH_IN_MIDDLE
     return int(a), int(b) if b.isdigit() else _month_number(b), int(c), fixed
 

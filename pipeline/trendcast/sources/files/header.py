@@ -1,12 +1,29 @@
 """Which of the rows above the data names the columns, and which names the series."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from trendcast.sources.files.numbers import is_missing
-from trendcast.sources.files.vocabulary import DATE, NO_RANK, SYMBOL, close_rank, plain, words_of
+from trendcast.sources.files.vocabulary import NO_RANK, SYMBOL, close_rank, is_sure_close, names_dates, plain
 
-_TICKER_IN_LABEL = re.compile(r"(\^?[A-Z0-9.=-]+)[._]Close|Close_(\^?[A-Z0-9.=-]+)")
+_CLOSE = r"(?:[Aa]dj(?:usted)?[ ._]*)?[Cc]lose|Adjusted"
+_TICKER_IN_LABEL = re.compile(rf"(\^?[A-Z0-9.=-]+?)[._](?:{_CLOSE})|(?:{_CLOSE})_(\^?[A-Z0-9.=-]+)")
+_CLOSE_IN_LABEL = re.compile(rf"(?<![a-z])(?:{_CLOSE})(?![a-z])", re.IGNORECASE)
+
+
+def cell_at(row: list[str], position: int) -> str:
+    return row[position] if position < len(row) else ""
+
+
+def unstacked(header: list[list[str]], date_column: int, numeric: set[int]) -> list[list[str]]:
+    """Names that run down several rows, `Real` above `Price`, become one more row, nearest to the data."""
+    above = list(takewhile(lambda row: not cell_at(row, date_column), header[1:]))
+    filled = [sum(bool(cell_at(row, i)) for i in numeric) for row in above]
+    is_ragged = len(above) > 1 and filled[0] > 1 and min(filled) < len(numeric)
+    if not is_ragged or any(is_sure_close(close_rank(label)) for label in header[0]):
+        return header
+    rows = [*above[::-1], header[0]]
+    return [[" ".join(filter(None, (cell_at(row, i) for row in rows))) for i in range(len(header[0]))], *header]
 
 
 def unmerged(header: list[list[str]]) -> list[list[str]]:
@@ -20,16 +37,16 @@ def _own_or_left(left: str, cell: str) -> str:
     return cell or left
 
 
-def naming_row(header: list[list[str]], date_column: int, numeric: list[int], asked: str | None) -> list[str]:
+def naming_row(header: list[list[str]], date_column: int, numeric: set[int], asked: str | None) -> list[str]:
     """Rather than a title, a setting, units or tickers. Of equals, the nearest to the data."""
 
     def fitness(row: list[str]) -> tuple[bool, int, int, bool]:
         labels = [row[i] for i in numeric if i < len(row) and not is_missing(row[i])]
         has_asked = asked is not None and plain(asked) in map(plain, labels)
-        names_dates = date_column < len(row) and not DATE.isdisjoint(words_of(row[date_column]))
+        is_dated = names_dates(cell_at(row, date_column))
         # One column, such as a saved row number, may go without a name.
         named = min(len(labels), max(len(numeric) - 1, min(len(numeric), 2)))
-        return not has_asked, -named, min(map(close_rank, labels), default=NO_RANK), not names_dates
+        return not has_asked, -named, min(map(close_rank, labels), default=NO_RANK), not is_dated
 
     return min(header, key=fitness)
 
@@ -37,13 +54,16 @@ def naming_row(header: list[list[str]], date_column: int, numeric: list[int], as
 def series_names(header: list[list[str]], labels: list[str], chosen: list[int]) -> list[str]:
     """A name for each chosen column, or "" for a lone one that the header does not name."""
     repeated = len({labels[i] for i in chosen}) < len(chosen)
-    for row in header:
-        names = [row[i] for i in chosen if i < len(row) and row[i]]
-        if row is not labels and len(set(names)) == len(chosen) and (repeated or plain(row[0]) in SYMBOL):
+    tickers = [row for word in SYMBOL for row in header if plain(row[0]) == word]
+    for row in tickers + header * repeated:
+        names = [row[i] for i in chosen if cell_at(row, i)]
+        if row is not labels and len(set(names)) == len(chosen):
             return names
     if len(chosen) == 1:
         match = _TICKER_IN_LABEL.fullmatch(labels[chosen[0]])
         return [match[1] or match[2] if match else ""]
-    shortened = [re.subn(r"(?i)(?<![a-z])close(?![a-z])", "", labels[i]) for i in chosen]
-    names = [name.strip(" ._-,'()") for name, found in shortened if found]
-    return names if len(names) == len(chosen) and all(names) else [labels[i] for i in chosen]
+    names = [
+        _CLOSE_IN_LABEL.sub("", labels[i]).strip(" ._-,'()") if _CLOSE_IN_LABEL.search(labels[i]) else labels[i]
+        for i in chosen
+    ]
+    return names if len(set(names)) == len(chosen) and all(names) else [labels[i] for i in chosen]

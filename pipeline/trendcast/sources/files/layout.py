@@ -10,6 +10,7 @@ from trendcast.settings import DateOrder
 from trendcast.sources.files import vocabulary
 from trendcast.sources.files.counted_dates import NOT_A_DATE
 from trendcast.sources.files.dates import is_count, is_unmistakable_date, is_written_date, parse_dates
+from trendcast.sources.files.header import cell_at
 from trendcast.sources.files.numbers import BadCell, looks_like_number
 from trendcast.sources.files.sheet import Sheet, spread_sample
 from trendcast.sources.files.vocabulary import NO_RANK, close_rank
@@ -25,10 +26,13 @@ class Layout:
     days: Ints
     short_years: bool
     serial_dates: bool
+    utc_seconds: Ints | None
 
 
 def find_layout(sheet: Sheet, order: DateOrder | None) -> Layout:
-    column, written = _date_column(sheet)
+    if not (found := find_dates(sheet)):
+        raise _no_dates(sheet)
+    column, written = found
     cells = sheet.column(column, sheet.all_rows)
     is_date = is_written_date if written else is_count
     priced = (row for row, cell in enumerate(cells) if is_date(cell) and _has_number(sheet.row(row), column))
@@ -46,6 +50,8 @@ def find_layout(sheet: Sheet, order: DateOrder | None) -> Layout:
         raise _no_dates(sheet)
     rows = start + np.flatnonzero(dated)
     header = [sheet.row(row) for row in range(start)[::-1][:HEADER_ROWS]]
+    if header and _lacks_first_name(sheet, header[0], rows, column):
+        header[0] = ["", *header[0]]
 
     # A row without a date is a note, a total or a repeated header, unless a price would be lost with it.
     for row in [*range(start)[-1:], *(start + np.flatnonzero(~dated)).tolist()]:
@@ -53,7 +59,20 @@ def find_layout(sheet: Sheet, order: DateOrder | None) -> Layout:
         botched = sum(map(str.isdigit, cells[row])) >= 4 or (row > start and not cells[row])
         if (inside or botched) and _has_number(sheet.row(row), column) and not vocabulary.is_summary(sheet.row(row)):
             raise sheet.error(row, f"{cells[row][:40]!r} is not a date. Correct it, or remove the row.")
-    return Layout(column, header, rows, dates.days[dated], dates.short_years, dates.serial)
+    seconds = None if dates.utc_seconds is None else dates.utc_seconds[dated]
+    return Layout(column, header, rows, dates.days[dated], dates.short_years, dates.serial, seconds)
+
+
+def _lacks_first_name(sheet: Sheet, labels: list[str], rows: Ints, date_column: int) -> bool:
+    """R gives no name to its column of row names. Any other header that is one short stays a fault."""
+    if sheet.dialect is None or (sheet.widths(rows) != len(labels) + 1).any() or not sheet.row(rows[0])[-1]:
+        return False
+    if vocabulary.names_dates(cell_at(labels, date_column)):
+        return False
+    if date_column:
+        return vocabulary.names_dates(labels[date_column - 1])
+    as_r_writes = sheet.dialect.separator == " " and sheet.dialect.has_quotes
+    return as_r_writes or close_rank(labels[0]) < NO_RANK or vocabulary.denies_price(labels[0])
 
 
 def _has_number(row: list[str], date_column: int) -> bool:
@@ -65,14 +84,14 @@ def _starts_with_label(row: list[str], date_column: int) -> bool:
     return date_column > 0 and row[0].endswith(":")
 
 
-def _date_column(sheet: Sheet) -> tuple[int, bool]:
+def find_dates(sheet: Sheet) -> tuple[int, bool] | None:
     """The column's position, and whether its dates are written out rather than counted."""
     sample, top = spread_sample(sheet.all_rows), sheet.all_rows[:30]
     candidates = []
     for position in range(min(sheet.widths(sample).max(), 50)):
         cells = sheet.column(position, sample)
         labels = [cell for cell in sheet.column(position, top) if not is_count(cell)]
-        named = any(not vocabulary.DATE.isdisjoint(vocabulary.words_of(label)) for label in labels)
+        named = any(map(vocabulary.names_dates, labels))
         written = [cell for cell in cells if is_written_date(cell)]
         counts = [cell for cell in cells if is_count(cell)]
         is_decimal = not named and all("." in cell for cell in counts) and not any(map(is_unmistakable_date, cells))
@@ -81,7 +100,7 @@ def _date_column(sheet: Sheet) -> tuple[int, bool]:
         elif counts and (named or (position == 0 and _is_timeline(counts, labels))):
             candidates.append((False, len(set(counts)), named, -position))
     if not candidates:
-        raise _no_dates(sheet)
+        return None
     # A lone date in a title does not outrank a whole column of Unix times.
     most = max(distinct for _, distinct, _, _ in candidates)
     is_written, _, _, position = max(each for each in candidates if each[1] > most / 20)

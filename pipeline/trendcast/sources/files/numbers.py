@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
 from trendcast.numerics.arrays import Floats
-from trendcast.sources.files.vocabulary import CURRENCIES, NO_VALUE
+from trendcast.sources.files.vocabulary import CURRENCIES, ENCODINGS, NO_VALUE
 
 _CURRENCY = "|".join(map(re.escape, CURRENCIES))
 _SIGNS = re.compile(rf"^([-+(]?) ?(?:{_CURRENCY}) ?| ?(?:{_CURRENCY})(?=\)?$)", re.IGNORECASE)
@@ -77,10 +78,21 @@ def _parse(cell: str, mark: str | None, position: int) -> float:
     raise BadCell(position, f"{cell[:40]!r} is not a number{hint}. Correct it, or leave the cell empty.")
 
 
+@cache
+def _garbled_signs() -> re.Pattern[str]:
+    """What the signs in and around numbers turn into when a file's encoding is guessed wrongly."""
+    signs = "£€¥₹₩₽₺₪’\xa0\u202f"
+    saved = [sign.encode(encoding, "ignore") for sign in signs for encoding in ("utf_8", "cp1252")]
+    read = {each.decode(encoding, "ignore") for each in saved for encoding in ENCODINGS if encoding != "utf_16"}
+    return re.compile("|".join(sorted(read - {"", *signs}, key=len, reverse=True)))
+
+
 def _bare(cell: str) -> str:
     """Without a currency sign, and with a leading minus however the file shows negatives."""
     if not cell.isascii():
-        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
+        cell = (
+            unicodedata.normalize("NFKC", _garbled_signs().sub(" ", cell).strip()).replace("−", "-").replace("’", "'")
+        )
     if not (cell[:1].isdigit() and cell[-1].isdigit()):
         cell = _SIGNS.sub(r"\1", cell.removeprefix("'")).strip()
         if cell[:1] + cell[-1:] == "()" or (cell[-1:] == "-" and cell[:1].isdigit()):

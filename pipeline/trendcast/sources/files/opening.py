@@ -1,29 +1,56 @@
-"""Opens a text file or a workbook as a sheet."""
+"""Opens a text file or a workbook, packed or not, as sheets."""
 
 import csv
+import gzip
 import io
 import math
+import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 
-from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer import from_bytes
 
-from trendcast.errors import TrendcastError
+from trendcast.errors import TrendcastError, listing
 from trendcast.sources.files.numbers import looks_like_number
 from trendcast.sources.files.sheet import Dialect, Sheet
-from trendcast.sources.files.vocabulary import familiarity
+from trendcast.sources.files.vocabulary import ENCODINGS
 
 LIMIT_BYTES = 200_000_000
-MOST_CELLS = 50_000_000  # of a sheet, empty ones included: about what that much text can hold
-_WORKBOOK_SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+LONGEST_LINE = 5_000_000
+_GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_MARKUP = re.compile(r"[\s\ufeff]*<(?:\?xml|!|(?:\w+:)?(?:workbook|html|head|meta|style|div|table)\b)", re.IGNORECASE)
 _SEPARATORS = "\t;|, "  # a comma also turns up inside numbers, and a space anywhere, so they go last
-# What Windows saves in the places that the table of column names covers.
-_ENCODINGS = "ascii utf_8 utf_16 cp1252 cp1250 cp1251 cp1254 cp932 gb18030 cp950 cp949".split()
 
 
 def read_sheet(path: Path) -> Sheet:
+    """The one with the most rows."""
+    return max(read_sheets(path), key=lambda sheet: len(sheet.lines))
+
+
+def read_sheets(path: Path) -> list[Sheet]:
+    """Those that hold anything. What a file is goes by its content, since names mislead."""
+    name, content = path.name, _content(path)
+    if content.startswith((_ZIP, _OLD_EXCEL)):
+        from trendcast.sources.files.workbooks import old_excel_sheets, zipped_sheets
+
+        sheets = (zipped_sheets if content.startswith(_ZIP) else old_excel_sheets)(name, content)
+    elif _MARKUP.match(text := _decoded(name, content)):
+        from trendcast.sources.files.workbooks import marked_up_sheets
+
+        sheets = marked_up_sheets(name, text)
+    else:
+        separator = _separator(text[:500_000])
+        dialect = Dialect(separator, has_quotes='"' in text, ends_mid_line=not text.endswith(("\n", "\r")))
+        sheets = [Sheet.of(name, _numbered_rows(name, text, separator), dialect)]
+    if not any(sheet.lines for sheet in sheets):
+        raise TrendcastError(f"{name} is empty.")
+    return [sheet for sheet in sheets if sheet.lines]
+
+
+def _content(path: Path) -> bytes:
     try:
         _refuse_if_large(path, path.stat().st_size)
         with path.open("rb") as file:
@@ -31,21 +58,30 @@ def read_sheet(path: Path) -> Sheet:
     except OSError as error:
         raise TrendcastError(f"Cannot read {path}: {error.strerror}.") from None
     _refuse_if_large(path, len(content))
-    return _workbook(path, content) if content.startswith(_WORKBOOK_SIGNATURES) else _text(path, content)
+    try:
+        content = _unpacked(path, content)
+        _refuse_if_large(path, len(content))
+        if content.startswith(_ZIP):
+            _refuse_if_large(path, sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()))
+    except (OSError, EOFError, RuntimeError, ValueError, zlib.error, zipfile.BadZipFile) as error:
+        raise TrendcastError(f"{path.name} cannot be unpacked ({error}). Download it again.") from None
+    return content
 
 
-def _decoded(path: Path, content: bytes) -> str:
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
-    if not readings:
-        raise TrendcastError(f"{path.name} is neither text nor a workbook. Save it as CSV, in UTF-8.")
-    # The library ranks by likeness to prose, which a table of numbers misleads. Column names are a better guide.
-    return str(min(readings, key=_unlikeliness))
-
-
-def _unlikeliness(reading: CharsetMatch) -> tuple[bool, int, bool]:
-    encodings = reading.could_be_from_charset
-    start = reading.raw[:2000].decode(reading.encoding, errors="ignore")
-    return {"utf_8", "utf_16"}.isdisjoint(encodings), -familiarity(start), "cp1252" not in encodings
+def _unpacked(path: Path, content: bytes) -> bytes:
+    if content.startswith(_GZIP):
+        return gzip.GzipFile(fileobj=io.BytesIO(content)).read(LIMIT_BYTES + 1)
+    if not content.startswith(_ZIP):
+        return content
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if not {"[Content_Types].xml", "xl/workbook.xml", "mimetype"}.isdisjoint(archive.namelist()):
+        return content  # a workbook
+    files = [name for name in archive.namelist() if not name.endswith("/") and not PurePath(name).name.startswith(".")]
+    tables = [name for name in files if name.lower().endswith((".csv", ".tsv", ".xls", ".xlsx"))] or files
+    if len(tables) != 1:
+        raise TrendcastError(f"{path.name} holds {len(tables)} files: {listing(tables)}. Unpack the one to read.")
+    _refuse_if_large(path, archive.getinfo(tables[0]).file_size)
+    return archive.open(tables[0]).read(LIMIT_BYTES + 1)
 
 
 def _refuse_if_large(path: Path, size: int) -> None:
@@ -53,14 +89,18 @@ def _refuse_if_large(path: Path, size: int) -> None:
         raise TrendcastError(f"{path.name} is over the limit of {LIMIT_BYTES // 10**6} MB, unpacked. Split it.")
 
 
-def _text(path: Path, content: bytes) -> Sheet:
-    text = _decoded(path, content)
-    separator = _separator(text[:500_000])
-    dialect = Dialect(separator, has_quotes='"' in text, ends_mid_line=not text.endswith(("\n", "\r")))
-    return Sheet.of(path.name, _numbered_rows(path, text, separator), dialect)
+def _decoded(name: str, content: bytes) -> str:
+    # A table's words are at its top, and no table is so unlike prose that it should be turned down.
+    reading = from_bytes(content, steps=1, chunk_size=128, threshold=math.inf, cp_isolation=ENCODINGS).best()
+    if reading is None:
+        raise TrendcastError(f"{name} is neither text nor a workbook. Save it as CSV, in UTF-8.")
+    return str(reading)
 
 
-def _numbered_rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _numbered_rows(name: str, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    for end in range(LONGEST_LINE, len(text), LONGEST_LINE):
+        if all(text.find(ending, end - LONGEST_LINE, end) < 0 for ending in "\n\r"):
+            raise TrendcastError(f"{name} has a line of over {LONGEST_LINE:,} characters. Give each row its own line.")
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes four bytes a letter
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
     try:
@@ -68,7 +108,9 @@ def _numbered_rows(path: Path, text: str, separator: str) -> Iterator[tuple[int,
             yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
-        raise TrendcastError(f"{path.name}, line {line}: a quotation mark is out of place ({error}).") from None
+        is_long = "limit" in str(error) and reader.line_num == line
+        problem = "a value is too long for a table" if is_long else "a quotation mark is out of place"
+        raise TrendcastError(f"{name}, line {line}: {problem} ({error}).") from None
 
 
 def _separator(start: str) -> str:
@@ -85,29 +127,3 @@ def _separator(start: str) -> str:
     if not any(agreeing.values()):
         return next((mark for mark in _SEPARATORS[:-1] if mark in start), "\t")
     return next(mark for mark in _SEPARATORS if 2 * agreeing[mark] >= max(agreeing.values()))
-
-
-def _workbook(path: Path, content: bytes) -> Sheet:
-    """The sheet with the most rows."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        if zipfile.is_zipfile(io.BytesIO(content)):
-            _refuse_if_large(path, sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()))
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
-        sheet = max(sheets, key=lambda sheet: sheet.height)
-    except (CalamineError, zipfile.BadZipFile, ValueError) as error:
-        raise TrendcastError(f"{path.name} is not a workbook that can be read ({error}).") from None
-    if sheet.total_height * sheet.total_width > MOST_CELLS:
-        raise TrendcastError(f"{path.name} spans more than the limit of {MOST_CELLS:,} cells. Split it.")
-    rows = ([*map(_cell_text, row)] for row in sheet.to_python(skip_empty_area=False))
-    return Sheet.of(path.name, enumerate(rows, 1))
-
-
-def _cell_text(value: object) -> str:
-    text = str(value)
-    if not isinstance(value, float):
-        return text
-    # A stored 1.234 is not in doubt, so it is spelled in a way that cannot be thousands.
-    return text + "0" if text[-4:-3] == "." and "e" not in text else text.removesuffix(".0")

@@ -1,5 +1,6 @@
 """A file of prices, holding one series or several."""
 
+import re
 import unicodedata
 from pathlib import Path
 
@@ -8,15 +9,16 @@ import pandas as pd
 
 from trendcast.dates import trading_days
 from trendcast.dates.days import to_date, to_day
+from trendcast.dates.zones import market_days
 from trendcast.errors import TrendcastError, listing
 from trendcast.numerics.arrays import Floats, Ints
 from trendcast.series.history import History, Source, first_clash
 from trendcast.settings import DateOrder
 from trendcast.sources.files.columns import find_columns
+from trendcast.sources.files.dated_sheet import read_dated_sheet
 from trendcast.sources.files.dates import unwind_centuries
 from trendcast.sources.files.layout import find_layout
 from trendcast.sources.files.marks import NumberReader
-from trendcast.sources.files.opening import read_sheet
 from trendcast.sources.files.vocabulary import ADJUSTED, NO_RANK, close_rank, plain, words_of
 
 LONGEST_GAP_DAYS = 36_525  # a date farther than this from the rest is a slip of the hand
@@ -30,12 +32,15 @@ class PriceFile:
         column: str | None = None,
         order: DateOrder | None = None,
         decimal: str | None = None,
+        adjusted: bool = False,
     ) -> None:
         self._path, self._column = path, column
-        self._sheet = read_sheet(path)
+        self._sheet = read_dated_sheet(path)
         self._layout = layout = find_layout(self._sheet, order)
-        self._columns = find_columns(self._sheet, layout, column)
+        self._columns = find_columns(self._sheet, layout, column, adjusted)
         self._numbers = NumberReader(self._sheet, layout.rows, {layout.date_column}, decimal)
+        if re.match(r"[A-Z][a-z]+ \d\d?, \d{4}", self._sheet.row(layout.rows[0])[layout.date_column]):
+            self._numbers.usual_mark = "."  # whoever writes Jan 31, 2022 means a fraction by 100.000
         self._series = self._find_series()
 
     @property
@@ -52,10 +57,12 @@ class PriceFile:
         if self._layout.short_years:
             days = unwind_centuries(days)
 
-        name, label = key or symbol or self._path.stem, self._columns.labels[column]
+        name, label = key or symbol or Path(self._path.name.removesuffix(".gz")).stem, self._columns.labels[column]
         priced = np.flatnonzero(~np.isnan(closes) & (closes != 0))
         if not len(priced):
             raise TrendcastError(f"{self._sheet.name} has no prices for {name}: the column {label!r} is empty.")
+        if self._layout.utc_seconds is not None:  # each series of a file may have a zone of its own
+            days[priced] = market_days(self._layout.utc_seconds[rows][priced])
         self._refuse_faults(days[priced], closes[priced], positions[priced])
         notes = []
         if skipped := len(rows) - len(priced):
@@ -105,11 +112,10 @@ class PriceFile:
             return symbol
         alike = [name for name in names if _comparable(name).lstrip("^") == _comparable(symbol).lstrip("^")]
         if not alike and self._columns.ticker is None:
-            labels = [*filter(None, names), *self._columns.others]
-            alike = [label for label in labels if plain(label) == plain(symbol)]
-            alike = alike or [
-                label for label in labels if plain(label) in (f"{plain(symbol)} {end}" for end in _ENDINGS)
-            ]
+            columns, wanted = self._columns.others | self._columns.closes, plain(symbol)
+            alike = [name for name in columns if name and plain(name) == wanted]
+            alike = alike or [name for name in columns if plain(name) in (f"{wanted} {end}" for end in _ENDINGS)]
+            alike = alike or [name for name in names if wanted in self._columns.titles(columns[name])]
         if not alike and names == [""]:
             return ""  # the symbol only names the file's one series
         if len(alike) != 1:

@@ -11,6 +11,7 @@ from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Ints
 
 SAMPLE_ROWS = 200
+MOST_CELLS = 50_000_000  # empty ones included: about what the largest file allowed can hold
 _CELLS_PER_CHUNK = 100_000
 
 
@@ -43,8 +44,8 @@ class Sheet:
                 if len(pending) > _CELLS_PER_CHUNK:
                     chunks.append(_packed(pending))
                     pending = []
-        if not lines:
-            raise TrendcastError(f"{name} is empty.")
+                    if sum(map(len, chunks)) > MOST_CELLS:
+                        raise TrendcastError(f"{name} is over the limit of {MOST_CELLS:,} cells. Split it.")
         return cls(name, np.concatenate([*chunks, _packed([*pending, ""])]), np.cumsum(widths), lines, dialect)
 
     @property

@@ -12,7 +12,7 @@ from trendcast.errors import TrendcastError, listing
 from trendcast.numerics.arrays import Ints
 from trendcast.settings import DateOrder
 from trendcast.sources.files.counted_dates import NOT_A_DATE
-from trendcast.sources.files.dates import is_unmistakable_date, is_written_date, parse_dates
+from trendcast.sources.files.dates import is_unmistakable_date, is_written_date, parse_dates, seconds_into_day
 from trendcast.sources.files.marks import NumberReader
 from trendcast.sources.files.numbers import BadCell, is_missing, looks_like_number
 from trendcast.sources.files.opening import read_sheet
@@ -20,7 +20,6 @@ from trendcast.sources.files.sheet import Sheet, spread_sample
 from trendcast.sources.files.vocabulary import is_summary
 
 TWO_DIGIT_YEARS_AHEAD = 20  # a table to predict from may hold dates to come
-_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?\S* ?([ap]m)?", re.IGNORECASE)
 
 
 class TableFile:
@@ -30,6 +29,9 @@ class TableFile:
         header = _header_row(self._sheet, known_column)
         # pandas calls a saved row number `Unnamed: 0`.
         self._labels = ["" if label.startswith("Unnamed: ") else label for label in self._sheet.row(header)]
+        self._positions: dict[str, list[int]] = {}
+        for position, label in enumerate(self._labels):
+            self._positions.setdefault(label.casefold(), []).append(position)
         self._rows, self.footer_lines = _data_rows(self._sheet, header)
         if not len(self._rows):
             raise TrendcastError(f"{path.name} has too few rows: there are none under its header.")
@@ -56,8 +58,8 @@ class TableFile:
         return pd.DataFrame({name: self._column(self._position(name)) for name in names}, copy=False)
 
     def _position(self, name: str) -> int:
-        found = [i for i, label in enumerate(self._labels) if label == name.strip()]
-        found = found or [i for i, label in enumerate(self._labels) if _same(label, name)]
+        alike = self._positions.get(name.strip().casefold(), [])
+        found = [i for i in alike if self._labels[i] == name.strip()] or alike
         if len(found) != 1:
             problem = "several columns named" if found else "no column"
             raise TrendcastError(f"{self._sheet.name} has {problem} {name!r}. Its columns are {listing(self._labels)}.")
@@ -77,15 +79,8 @@ class TableFile:
         except BadCell as bad:
             raise self._sheet.error(self._rows[bad.position], str(bad)) from None
         self.order = self.order or dates.order
-        stamps = to_stamps(dates.days) + np.array([*map(_seconds_into_day, cells)], "timedelta64[s]")
+        stamps = to_stamps(dates.days) + np.array([*map(seconds_into_day, cells)], "timedelta64[s]")
         return np.where(dates.days == NOT_A_DATE, np.datetime64("NaT", "us"), stamps)
-
-
-def _seconds_into_day(cell: str) -> int:
-    if not (clock := _CLOCK.search(cell)):
-        return 0
-    hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "pm") if clock[4] else int(clock[1])
-    return 3600 * hour + 60 * int(clock[2]) + int(clock[3] or 0)
 
 
 def _same(label: str, name: str) -> bool:
