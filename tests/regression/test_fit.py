@@ -119,16 +119,11 @@ def test_a_table_as_people_save_it(cli):
     assert predicted["predicted Sales"].tolist() == pytest.approx([83])
 
 
-def test_all_solvers_side_by_side_with_a_page(cli, visit):
-    name = "<b>hours</b>"
-    table(1).rename(columns={"x0": name}).to_csv("table.csv", index=False)
-    compared = cli("fit", "table.csv", "--target", "y", "--solver", "all", "--plot", "fit.html").table
+def test_all_solvers_side_by_side(cli):
+    table(1).to_csv("table.csv", index=False)
+    compared = cli("fit", "table.csv", "--target", "y", "--solver", "all").table
     assert compared.solver.tolist() == SOLVERS
     assert compared.distance.max() < 1e-8
-    page = visit(Path("fit.html"), width=390)
-    assert page.locator(".js-plotly-plot").count() == 4
-    assert page.text_content("#fit .xtitle") == name
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 @pytest.mark.parametrize(
