@@ -34,6 +34,7 @@ DATES = [
     ]),
     lambda day: f"{day.year}年{day.month}月{day.day}日",
     lambda day: f"{day.year - 1911}/{day:%m/%d}",
+    lambda day: f"{day:%d.%b%Y}".replace("Dec", "Dez.").replace("Jan", "Jänner"),
     lambda day: f"{day.year - 1911}{day:%m%d}",
     lambda day: str(day.tz_localize("Asia/Tokyo").tz_convert("UTC")),
     lambda day: f"{day.tz_localize('Europe/Berlin').tz_convert('UTC'):%Y-%m-%dT%H:%M:%S.000Z}",
@@ -207,7 +208,7 @@ def test_two_digit_years_unwind_over_more_than_a_century(direction):
 
 
 @pytest.mark.parametrize(
-    "spelling", ["%d/%m/%Y", "%m/%d/%Y", "%Y-%m", "%b %Y", "%b-%y", "%Y%m", "%Y.%m", "%Ym%m", "%Y-M%m"]
+    "spelling", ["%d/%m/%Y", "%m/%d/%Y", "%Y-%m", "%b %Y", "%b-%y", "%Y%m", "%Y.%m", "%Ym%m", "%Y-M%m", "%Y%b"]
 )
 def test_first_days_of_months_are_not_read_as_days_of_january(spelling):
     closes = walk(40, freq="MS").round(2)
@@ -216,15 +217,23 @@ def test_first_days_of_months_are_not_read_as_days_of_january(spelling):
 
 @pytest.mark.parametrize(
     ("freq", "header", "template"),
-    [("YS", "Year", "{d.year}"), ("YS", "TIME_PERIOD", "{d.year}"), ("MS", "year,month", "{d.year},{d.month}")],
+    [
+        ("YS", "Year,close", "{d.year}"),
+        ("YS", "TIME_PERIOD,close", "{d.year}"),
+        ("YS", "", "{d.year}"),
+        ("QS", "period,close", "{d.year}-Q{d.quarter}"),
+        ("MS", "year,month,close", "{d.year},{d.month}"),
+        ("MS", "Year,Month,Date,SPX", "{d.year},{d.month},{d:%Y %b}"),
+    ],
 )
-def test_years_and_months_are_dated_at_their_first_day(freq, header, template):
+def test_years_quarters_and_months_are_dated_at_their_first_day(freq, header, template):
     closes = walk(40, freq=freq).round(2)
-    assert_same(read(f"{header},close\n" + lines(template + ",{p}", closes)), closes)
+    assert_same(read(f"{header}\n" + lines(template + ",{p}", closes)), closes)
 
 
 def test_taiwanese_years_run_on_from_two_digits_to_three():
-    assert read("日期,收盤\n99/12/31,5\n100/01/03,6\n").index.year.tolist() == [2010, 2011]
+    assert read("date,close\n99/12/31,5\n100/01/03,6\n").index.year.tolist() == [2010, 2011]
+    assert read("日期,收盤指數\n97/02/29,5\n").index.tolist() == [pd.Timestamp("2008-02-29")]
 
 
 @pytest.mark.parametrize("zone", ["Asia/Tokyo", "America/New_York"])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import lru_cache
@@ -23,7 +24,7 @@ CENTURY_DAYS = 36_525
 TAIWAN_YEAR_ZERO = 1911
 
 _WORD = r"[^\W\d_]{2,12}"
-_BREAK = r"(?:[-/.,年月년월] ?| de |\.[-/]| |(?<=\d)(?=[A-Za-z]{3}\d)|(?<=\d[A-Za-z]{3})(?=\d))"
+_BREAK = r"(?:[-/.,年月년월] ?| de |\.[-/]| |(?<=\d)(?=[A-Za-z]{3}\d)|(?<=[^\W\d_]{3})(?=\d))"
 _CLOCK = (
     r"(?: ?\(\w+\))?(?:(?:T|,? +)(?:\w\w )?\d\d?[:.h]?\d\d(?:[:.]?\d\d(?:[.,]\d+)?)?"
     r" ?(?:[AaPp][Mm])? ?(?:[A-Z]{1,4}|Uhr)?(?:[-+]\d\d?:?\d*)?)?"
@@ -34,9 +35,11 @@ _DATE = re.compile(
 )
 _COMPACT = re.compile(rf"(1[6-9]\d\d|20\d\d)(0[1-9]|1[0-2])([0-3]\d)(?:\.0+|\d{{6}})?{_CLOCK}")
 _MONTH = re.compile(
-    rf"(\d{{4}})(?:[-/ ]|[- ]?[Mm](?=\d)|年)(\d\d?|{_WORD})月?|(0[1-9]|1[0-2]|[1-9](?![.]))[-/.]((?:18|19|20)\d\d)"
+    rf"(\d{{4}})(?:[-/ ]|[- ]?[Mm](?=\d)|年|(?=[A-Z][a-z]))(\d\d?|{_WORD})月?"
+    r"|(0[1-9]|1[0-2]|[1-9](?![.]))[-/.]((?:18|19|20)\d\d)"
     rf"|({_WORD})(?:{_BREAK}(?=\d{{4}})|-)(\d{{4}}|\d\d)"
 )
+_QUARTER = re.compile(r"(\d{4})[- ]?[Qq]([1-4])")
 # Only in a column that is known to hold dates, since they look like any other number.
 _RUN_TOGETHER = [
     (re.compile(r"(19\d\d|20\d\d)(0[1-9]|1[0-2])"), r"\1-\2"),
@@ -75,6 +78,9 @@ def is_count(cell: str) -> bool:
 
 def parse_dates(cells: list[str], order: DateOrder | None, days_ahead: int = 1) -> Dates:
     """Two-digit years fall in the century that ends `days_ahead` of today."""
+    if _ISO_LINES.fullmatch("\n".join(cells) + "\n"):
+        with suppress(ValueError):  # the general reading names the cell
+            return Dates(np.array(cells, "datetime64[D]").view(np.int64))
     latest = trading_days.now().date() + timedelta(days_ahead)
     codes, distinct = pd.factorize(np.array(cells, dtype=object))
     try:
@@ -83,6 +89,13 @@ def parse_dates(cells: list[str], order: DateOrder | None, days_ahead: int = 1) 
         raise BadCell(cells.index(distinct[bad.position]), str(bad)) from None
     seconds = None if dates.utc_seconds is None else dates.utc_seconds[codes]
     return replace(dates, days=dates.days[codes], utc_seconds=seconds)
+
+
+def padded_taiwanese_years(cells: list[str], heading: str) -> list[str]:
+    """Until 2010 they had two digits, which only later rows or the header's script tell from 1999."""
+    if "盤" in heading or re.search(r"\n1[0-4]\d/", "\n".join(["", *cells])):
+        return [re.sub(r"^(?=[7-9]\d/\d\d?/\d\d?$)", "0", cell) for cell in cells]
+    return cells
 
 
 def seconds_into_day(cell: str) -> int:
@@ -107,11 +120,6 @@ def unwind_centuries(days: Ints) -> Ints:
 
 
 def _parse_distinct(cells: list[str], order: DateOrder | None, latest: date) -> Dates:
-    if _ISO_LINES.fullmatch("\n".join(cells) + "\n"):
-        try:
-            return Dates(np.array(cells, "datetime64[D]").view(np.int64))
-        except ValueError:
-            pass  # the general reading names the cell
     digits = [cell for cell in cells if cell.isdigit()]
     for pattern, spaced in _RUN_TOGETHER:
         if 2 * len(digits) > len(cells) and all(map(pattern.fullmatch, digits)) and not all(map(_fields, digits)):
@@ -133,9 +141,6 @@ def _parse_distinct(cells: list[str], order: DateOrder | None, latest: date) -> 
     if not written.any():
         return Dates(days)
     table = np.array([each for each in fields if each is not None]).T
-    if (table[3] == _TAIWAN).any():  # its years had two digits until 2010
-        local = np.isin(table[3], (_TAIWAN, _OPEN)) & (table[2] < 100)
-        table[0, local], table[3, local] = table[0, local] + TAIWAN_YEAR_ZERO, _YEAR_FIRST
     spelled = [cell for cell, each in zip(cells, fields, strict=True) if each]
     try:
         order = _settled(table, order, latest, spelled)
@@ -148,7 +153,7 @@ def _parse_distinct(cells: list[str], order: DateOrder | None, latest: date) -> 
     return Dates(days, short_years, order=order if (table[3] == _OPEN).any() else None, utc_seconds=seconds)
 
 
-_OPEN, _YEAR_FIRST, _MONTH_FIRST, _MONTH_IN_MIDDLE, _TAIWAN = range(5)
+_OPEN, _YEAR_FIRST, _MONTH_FIRST, _MONTH_IN_MIDDLE = range(4)
 
 
 def _fields(cell: str) -> tuple[int, int, int, int] | None:
@@ -160,6 +165,8 @@ def _fields(cell: str) -> tuple[int, int, int, int] | None:
         month = match[2] or match[3] or match[5]
         number = int(month) if month.isdigit() else _month_number(month)
         return (int(match[1] or match[4] or match[6]), number, 1, _YEAR_FIRST) if number else None
+    elif match := _QUARTER.fullmatch(cell):
+        return int(match[1]), 3 * int(match[2]) - 2, 1, _YEAR_FIRST
     else:
         return None
     if not a.isdigit():
@@ -167,8 +174,8 @@ def _fields(cell: str) -> tuple[int, int, int, int] | None:
     if not b.isdigit() and not _month_number(b):
         return None
     if len(a) > 2 and int(a) < 1000:
-        is_taiwanese = len(a) == 3 and 90 <= int(a) < 150 and b.isdigit() and len(c) <= 2
-        return (int(a), int(b), int(c), _TAIWAN) if is_taiwanese else None
+        is_taiwanese = len(a) == 3 and 70 <= int(a) < 150 and b.isdigit() and len(c) <= 2
+        return (int(a) + TAIWAN_YEAR_ZERO, int(b), int(c), _YEAR_FIRST) if is_taiwanese else None
     fixed = _YEAR_FIRST if len(a) > 2 else _OPEN if b.isdigit() else _MONTH_IN_MIDDLE
     return int(a), int(b) if b.isdigit() else _month_number(b), int(c), fixed
 

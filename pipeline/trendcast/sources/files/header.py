@@ -4,7 +4,16 @@ import re
 from itertools import accumulate, takewhile
 
 from trendcast.sources.files.numbers import is_missing
-from trendcast.sources.files.vocabulary import NO_RANK, SYMBOL, close_rank, is_sure_close, names_dates, plain
+from trendcast.sources.files.vocabulary import (
+    NO_RANK,
+    SYMBOL,
+    close_rank,
+    is_adjusted_close,
+    is_sure_close,
+    names_dates,
+    plain,
+    subject_of,
+)
 
 _CLOSE = r"(?:[Aa]dj(?:usted)?[ ._]*)?[Cc]lose|Adjusted"
 _TICKER_IN_LABEL = re.compile(rf"(\^?[A-Z0-9.=-]+?)[._](?:{_CLOSE})|(?:{_CLOSE})_(\^?[A-Z0-9.=-]+)")
@@ -60,8 +69,11 @@ def series_names(header: list[list[str]], labels: list[str], chosen: list[int]) 
         if row is not labels and len(set(names)) == len(chosen):
             return names
     if len(chosen) == 1:
-        match = _TICKER_IN_LABEL.fullmatch(labels[chosen[0]])
-        return [match[1] or match[2] if match else ""]
+        if match := _TICKER_IN_LABEL.fullmatch(labels[chosen[0]]):
+            return [match[1] or match[2]]
+        subjects = {subject_of(label) for label in labels if is_sure_close(close_rank(label))}
+        if len(subjects) < 2 or not is_adjusted_close(labels[chosen[0]]) or not subject_of(labels[chosen[0]]):
+            return [""]  # else the name keeps one series' adjusted close from being given for another
     names = [
         _CLOSE_IN_LABEL.sub("", labels[i]).strip(" ._-,'()") if _CLOSE_IN_LABEL.search(labels[i]) else labels[i]
         for i in chosen

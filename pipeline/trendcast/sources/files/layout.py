@@ -9,7 +9,13 @@ from trendcast.numerics.arrays import Ints
 from trendcast.settings import DateOrder
 from trendcast.sources.files import vocabulary
 from trendcast.sources.files.counted_dates import NOT_A_DATE
-from trendcast.sources.files.dates import is_count, is_unmistakable_date, is_written_date, parse_dates
+from trendcast.sources.files.dates import (
+    is_count,
+    is_unmistakable_date,
+    is_written_date,
+    padded_taiwanese_years,
+    parse_dates,
+)
 from trendcast.sources.files.header import cell_at
 from trendcast.sources.files.numbers import BadCell, looks_like_number
 from trendcast.sources.files.sheet import Sheet, spread_sample
@@ -41,15 +47,15 @@ def find_layout(sheet: Sheet, order: DateOrder | None) -> Layout:
         raise TrendcastError(f"{sheet.name} has dates but no prices: no close column holds a number.")
     while start and is_date(cells[start - 1]) and not _starts_with_label(sheet.row(start - 1), column):
         start -= 1
+    header = [sheet.row(row) for row in range(start)[::-1][:HEADER_ROWS]]
     try:
-        dates = parse_dates(cells[start:], order)
+        dates = parse_dates(padded_taiwanese_years(cells[start:], str(header)), order)
     except BadCell as bad:
         raise sheet.error(start + bad.position, str(bad)) from None
     dated = dates.days != NOT_A_DATE
     if not dated.any():
         raise _no_dates(sheet)
     rows = start + np.flatnonzero(dated)
-    header = [sheet.row(row) for row in range(start)[::-1][:HEADER_ROWS]]
     if header and _lacks_first_name(sheet, header[0], rows, column):
         header[0] = ["", *header[0]]
 
@@ -111,7 +117,8 @@ def _is_timeline(counts: list[str], labels: list[str]) -> bool:
     """Rather than prices, volumes or the numbers of the rows."""
     steps = np.diff(np.array(counts, np.float64))
     is_figure = any(vocabulary.denies_price(label) or close_rank(label) < NO_RANK for label in labels)
-    numbers_rows = len(set(steps)) == 1 and abs(float(counts[0])) < 1e8
+    bare_years = not labels and 1600 < float(counts[0]) < 2100
+    numbers_rows = len(set(steps)) == 1 and abs(float(counts[0])) < 1e8 and not bare_years
     return not (is_figure or numbers_rows) and bool((steps >= 1).all() or (steps <= -1).all())
 
 

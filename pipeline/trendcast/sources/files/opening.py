@@ -115,12 +115,12 @@ def _numbered_rows(name: str, text: str, separator: str) -> Iterator[tuple[int, 
 
 def _separator(start: str) -> str:
     """The first separator that cuts numbers out of about as many lines, to one width, as any does."""
-    lines = [line[:50_000] for line in start.splitlines()[:300]]
-    only_numbers = len(lines) > 1 and all(looks_like_number(line) and " " not in line for line in lines[1:] if line)
+    lines = [line[:50_000] for line in start.splitlines()[:300] if line]
+    only_numbers = len(lines) > 1 and all(looks_like_number(line) and " " not in line for line in lines[1:])
     if only_numbers and "," not in lines[0]:
         return "\t"  # one column, whose commas are inside its numbers
-    agreeing = {}
-    for separator in _SEPARATORS:
+    agreeing = dict.fromkeys(_SEPARATORS, 0)
+    for separator in filter(start.__contains__, _SEPARATORS):
         rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
         widths = Counter(len(row) for row in rows if len(row) > 1 and any(map(looks_like_number, map(str.strip, row))))
         agreeing[separator] = max(widths.values(), default=0)

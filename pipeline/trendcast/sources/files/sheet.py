@@ -46,7 +46,10 @@ class Sheet:
                     pending = []
                     if sum(map(len, chunks)) > MOST_CELLS:
                         raise TrendcastError(f"{name} is over the limit of {MOST_CELLS:,} cells. Split it.")
-        return cls(name, np.concatenate([*chunks, _packed([*pending, ""])]), np.cumsum(widths), lines, dialect)
+        last = [*map(str.strip, pending), ""]
+        # Packing takes time, and a small file has no memory to save.
+        cells = np.concatenate([*chunks, _packed(last)]) if chunks else np.array(last, object)
+        return cls(name, cells, np.cumsum(widths), lines, dialect)
 
     @property
     def all_rows(self) -> Ints:

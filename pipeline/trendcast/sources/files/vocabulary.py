@@ -102,13 +102,14 @@ _CURRENCY_WORDS = {plain(sign) for sign in CURRENCIES if len(sign) == 3}
 _KNOWN = {*_CLOSE, *ADJUSTED, *_OTHER_FIELDS, *_FILLERS, *_UNSPECIFIC, *_CURRENCY_WORDS}
 # Chinese and Japanese put no spaces between words, nor before a translation.
 _UNSPACED = sorted((word for word in _KNOWN | DATE if "\u3040" < word < "\ua000"), key=len, reverse=True)
-_WORD_IN_SCRIPT = re.compile("(" + "|".join(_UNSPACED) + "|[0-9a-z\u00df-\u024f]+)")
+_WORD_IN_SCRIPT = "(" + "|".join(_UNSPACED) + "|[0-9a-z\u00df-\u024f]+)"
 
 
 @lru_cache(maxsize=100_000)
 def words_of(label: str) -> tuple[str, ...]:
-    text = plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label[:200])).replace("obs value", "obsvalue")
-    return tuple((text if text.isascii() else _WORD_IN_SCRIPT.sub(r" \1 ", text)).split())
+    text = plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label[:200]))
+    text = text.replace("obs value", "obsvalue").replace("dividend adj", "adj")
+    return tuple((text if text.isascii() else re.sub(_WORD_IN_SCRIPT, r" \1 ", text)).split())
 
 
 def _name_of(label: str) -> tuple[str, ...]:
@@ -147,6 +148,8 @@ def _field_words(label: str) -> list[str]:
 def is_other_field(label: str) -> bool:
     """Like `Daily Volume`, and unlike `MSCI World Small Cap`."""
     words = _field_words(label)
+    if len(words) == 1 and len(words[0]) > 3 and (words[0] in YEAR or words[0] in MONTH):
+        return True
     return bool(words) and _OTHER_FIELDS.issuperset(words) and DATE.isdisjoint(words)
 
 
