@@ -138,7 +138,7 @@ def _closes(labels: list[str], candidates: list[int], series: list[int], is_long
         return bare or sorted(found + rivals)
     has_change = len(series) > 3 and any("%" in label for label in labels)
     among_tickers = len(series) > 2 and all(labels[i].isupper() for i in series)
-    if best < NO_RANK and (is_bar or has_change or (bare and not among_tickers)):
+    if best < NO_RANK and (is_bar or (bare and (has_change or not among_tickers))):
         return bare or found
     return [] if len(series) == 1 and vocabulary.denies_price(labels[series[0]]) else series
 

@@ -134,7 +134,9 @@ def is_adjusted_close(label: str) -> bool:
 
 def subject_of(label: str) -> frozenset[str]:
     """What a column is about: the VIX in `VIX Close`, and nothing in `4. Close Price (USD)`."""
-    return frozenset(word for word in _name_of(label) if word not in _KNOWN and not (word.isdigit() and len(word) < 2))
+    words = _name_of(label)
+    leading = {*words[:1]} & {"stock", "market", *_CURRENCY_WORDS}
+    return frozenset(leading | {word for word in words if word not in _KNOWN and (len(word) > 1 or word.isalpha())})
 
 
 def is_sure_close(rank: int) -> bool:
