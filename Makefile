@@ -1,29 +1,45 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-READY := $(VENV)/.ready
+UV := $(BIN)/uv
+# requirements.txt pins every version. What gets installed is what pyproject.toml asks for.
+INSTALL := $(UV) pip install --quiet --python $(VENV) --constraint requirements.txt
 
-.PHONY: run test lint pins
+# Nothing is compiled as it is installed, so Python must keep the bytecode of what it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
-run: $(READY)
+.PHONY: run test lint dev pins
+
+run: $(VENV)/.run
 	$(BIN)/trendcast run $(ARGS)
 
-test: $(READY)
+test: dev
 	$(BIN)/pytest $(ARGS)
 
-lint: $(READY)
+lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Needs uv. Run it after changing the dependencies in pyproject.toml.
-pins:
-	uv pip compile pyproject.toml --extra dask --group dev --universal --python-version 3.11 \
+dev: $(VENV)/.dev
+
+# Run it after changing the dependencies in pyproject.toml.
+pins: | $(UV)
+	$(UV) pip compile pyproject.toml --extra dask --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet -o requirements.txt
 
-$(READY): requirements.txt pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet -r requirements.txt
-	$(BIN)/pip install --quiet --no-deps -e .
-	touch $@
+$(VENV)/.run: requirements.txt pyproject.toml | $(UV)
+	@echo "Installing trendcast and what it needs into $(VENV). The first start after that is the slowest."
+	@$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.dev: requirements.txt pyproject.toml | $(UV)
+	@echo "Installing trendcast and the tools that test it into $(VENV)."
+	@$(INSTALL) --editable ".[dask]" --group dev
+	@touch $@ $(VENV)/.run
+
+$(UV):
+	@echo "Making $(VENV), with the uv installer in it."
+	@$(PYTHON) -m venv $(VENV)
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check uv==0.14.0
