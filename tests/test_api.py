@@ -36,7 +36,7 @@ def test_any_series_of_prices_by_date_is_accepted(same):
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
-        (CLOSES.to_frame(), "not a DataFrame"),
+        (CLOSES.to_numpy(), "not this ndarray"),
         (CLOSES.reset_index(drop=True), "needs a date"),
         (pd.concat({"A": CLOSES}), "needs a date"),
         (-CLOSES, "not a price"),

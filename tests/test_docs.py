@@ -3,14 +3,14 @@
 import re
 import shlex
 import shutil
-from dataclasses import fields
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from made_up import walk
-from trendcast.settings import Settings
+from trendcast.options.declaring import declared
+from trendcast.options.groups import AllOptions
 from trendcast_flows.cli import full_app
 
 ROOT = Path(__file__).parent.parent
@@ -53,6 +53,6 @@ def test_the_worked_regression_prints_what_its_page_shows(cli):
 
 
 def test_every_option_is_documented_and_every_link_leads_somewhere():
-    assert all("--" + field.name.replace("_", "-") in PAGES[ROOT / "docs" / "usage.md"] for field in fields(Settings))
+    assert all("--" + name.replace("_", "-") in PAGES[ROOT / "docs" / "usage.md"] for name in declared(AllOptions))
     for path, text in PAGES.items():
         assert all((path.parent / link).exists() for link in re.findall(r"\]\(([^):#]+)[#)]", text))

@@ -17,19 +17,18 @@ WRITER = """
 import sys
 from pathlib import Path
 import numpy as np
+from trendcast.analysis.analysis import Analysis
 from trendcast.backtesting import ledger
-from trendcast.forecasting.models import Models
-from trendcast.forecasting.table import forecast_table
+from trendcast.options.groups import AllOptions
+from trendcast.options.signatures import completed
 from trendcast.series.history import History, Source
-from trendcast.settings import Settings
 from trendcast.sources.cache import PriceCache
-from trendcast.dates.spans import parse_spans
 for day in range(int(sys.argv[1]), int(sys.argv[2]), 2):
     days = np.append(np.arange(200), day)
-    history = History(days, days + 1.0, Source("X", "yahoo", "X"))
+    history = History(days, days + 1.0, Source("X", "provider", "x", "X"))
     PriceCache(Path("data"), "X").update(history)
-    model = Models(history, Settings()).chosen
-    ledger.append(Path("data/forecasts/x.csv"), forecast_table(history, model, parse_spans(1, "horizon")), model)
+    analysis = Analysis(history, completed(AllOptions, {"horizons": 1}))
+    ledger.updated(Path("data/forecasts/x.csv"), analysis.forecast, analysis.models.chosen)
     print(day, flush=True)
 """
 

@@ -2,8 +2,8 @@
 
 import re
 
+from trendcast.analysis.summary import Summary
 from trendcast.reporting import wording
-from trendcast.reporting.summary import Summary
 from trendcast.running.batch import Outcome
 
 
@@ -11,8 +11,7 @@ def summary_markdown(outcome: Outcome) -> str:
     lines = ["| Series | Close | Date | Trend a year | Against trend | 80% range |", "|" + " --- |" * 6]
     lines += ["| " + " | ".join(map(_as_text, _cells(page.summary))) + " |" for page in outcome.pages]
     lines += [f"\n**Failed.** {_as_text(problem)}" for problem in outcome.problems]
-    if outcome.main_page:
-        lines.append(f"\nReport: {_as_text(str(outcome.main_page))}")
+    lines += [f"\nReport: {_as_text(str(page))}" for page in outcome.main_pages]
     return "\n".join(lines)
 
 

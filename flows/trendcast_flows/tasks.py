@@ -4,63 +4,55 @@ import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from trendcast.errors import TrendcastError
-from trendcast.running import steps
+from trendcast.options.groups import AllOptions
 from trendcast.running.batch import Begin
+from trendcast.running.jobs import Job
+from trendcast.running.steps import Page, build_page
 from trendcast.running.workers import process_pool, workers_for
 from trendcast.series.history import History
-from trendcast.settings import Settings
 from trendcast.sources.loading import Loader
 
 
 # A cache keyed on the inputs would serve the old contents of a changed file.
 @task(name="fetch", cache_policy=NO_CACHE, task_run_name="fetch {label}")
-def _fetch(loader: Loader, symbol: str | None, label: str) -> History:
-    return loader.load(symbol, or_sample=True)
+def _fetch(load: Callable[[], History], label: str) -> History:
+    return load()
 
 
-def fetch(loader: Loader, symbol: str | None) -> History:
-    return _fetch(loader, symbol, label=symbol or "prices")
+def fetch(loader: Loader, job: Job) -> History:
+    return _fetch(partial(job.load, loader, or_sample=True), label=job.label or "prices")
 
 
-@task(cache_policy=NO_CACHE, task_run_name="analyse {history.source.symbol}")
-def analyse(history: History, settings: Settings, pool: Executor | None) -> steps.Analysis:
-    return pool.submit(steps.analyse, history, settings).result() if pool else steps.analyse(history, settings)
-
-
-@task(cache_policy=NO_CACHE, task_run_name="render {analysis.summary.symbol}")
-def render(analysis: steps.Analysis, settings: Settings, pool: Executor | None) -> steps.Page:
-    return pool.submit(steps.render, analysis, settings).result() if pool else steps.render(analysis, settings)
+@task(cache_policy=NO_CACHE, task_run_name="report {label}")
+def report(build: Callable[[], Page], label: str, pool: Executor | None) -> Page:
+    return pool.submit(build).result() if pool else build()
 
 
 @contextmanager
-def task_workers(series: int, settings: Settings, dask: str | None) -> Iterator[Begin]:
+def task_workers(series: int, dask: str | None) -> Iterator[Begin]:
     """Without Dask, tasks are threads that hand their work to plain processes, which need not load Prefect."""
     with process_pool(1 if dask else workers_for(series)) as pool, _task_runner(series, dask) as runner:
 
-        def begin(history: History) -> Callable[[], steps.Page]:
-            analysed = runner.submit(analyse, {"history": history, "settings": settings, "pool": pool})
-            rendered = runner.submit(render, {"analysis": analysed, "settings": settings, "pool": pool})
-
-            def wait() -> steps.Page:
-                analysed.result()  # raises its own failure, where `rendered` would only say "not ready"
-                page: steps.Page = rendered.result()
-                return page
-
-            return wait
+        def begin(history: History, options: AllOptions) -> Callable[[], Page]:
+            # Bound beforehand, since Prefect searches every argument of a task for futures.
+            build, label = partial(build_page, history, options), history.source.symbol or history.source.name
+            future = runner.submit(report, {"build": build, "label": label, "pool": pool})
+            return cast(Callable[[], Page], future.result)
 
         yield begin
 
 
 def _task_runner(series: int, dask: str | None) -> TaskRunner[Any]:
     if dask is None:
-        return ThreadPoolTaskRunner(3 * workers_for(series))  # a render holds a thread while it waits
+        return ThreadPoolTaskRunner(2 * workers_for(series))  # so that no worker waits for Prefect
     try:
         from distributed import Client
         from prefect_dask.task_runners import DaskTaskRunner

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from trendcast.errors import TrendcastError
 
-__all__ = ["TrendcastError", "backtest", "fit", "forecast", "prices", "report", "scores", "trends"]
+__version__ = "0.2.0"
+__all__ = ["TrendcastError", "analyse", "backtest", "fit", "forecast", "prices", "report", "scores", "trends"]
 
 if TYPE_CHECKING:
-    from trendcast.api import backtest, fit, forecast, prices, report, scores, trends
+    from trendcast.api import analyse, backtest, fit, forecast, prices, report, scores, trends
 else:
 
     def __getattr__(name):

@@ -1,69 +1,112 @@
-"""The Python interface. `options` are the command line's, spelled with underscores."""
+"""The Python interface.
+
+`closes` is a Series of prices by date, a DataFrame of several, or one or more symbols. Symbols, a file (`csv=`)
+and the sample bring along what is known of them, such as their currency and kind. A Series is only its numbers.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Unpack, overload
 
 import pandas as pd
 
-from trendcast.backtesting.comparison import score_rows, score_table
-from trendcast.backtesting.walk_forward import backtest_rows
-from trendcast.dates.spans import Spelled
-from trendcast.errors import TrendcastError, log_notes
-from trendcast.forecasting.horizons import require_horizons
-from trendcast.forecasting.models import Models
-from trendcast.forecasting.table import forecast_table
+from trendcast.analysis.analysis import Analysis
+from trendcast.backtesting.scores import score_rows
+from trendcast.errors import TrendcastError
+from trendcast.options.choices import Scaling, Solver
+from trendcast.options.declaring import is_set, settled
+from trendcast.options.groups import (
+    AnalysisOptions,
+    BacktestOptions,
+    ForecastOptions,
+    LineOptions,
+    ModelOptions,
+    PriceOptions,
+    ReportOptions,
+    Spans,
+    TrendOptions,
+)
+from trendcast.options.signatures import completed, spelled_out
 from trendcast.regression.design import Design
 from trendcast.regression.result import Fit, compare_solvers, fit_design
 from trendcast.regression.solvers import Controls
-from trendcast.series.history import History
-from trendcast.settings import Scaling, Settings, Solver
-from trendcast.sources.loading import Loader
-from trendcast.trend.lines import choose_windows
-from trendcast.trend.table import trend_table
+from trendcast.running.jobs import Job, jobs_of
+from trendcast.running.tables import analysed, series_name, stacked
+from trendcast.sources.frames import split_frame
+from trendcast.sources.loading import Loader, Pick
+
+if TYPE_CHECKING:
+    from trendcast.reporting.notebook import NotebookAnalysis
+
+Closes: TypeAlias = "pd.Series[float] | pd.DataFrame | str | Sequence[str] | None"
+_OTHER_SOURCES = "csv", "sample", "symbols_file"
 
 
-def prices(symbol: str | None = None, **options: Any) -> pd.Series[float]:
-    """The closes of a Yahoo symbol (by default ^GSPC), of a file (`csv=`), or of the sample."""
-    history = Loader(Settings(**options)).load(symbol)
-    log_notes(history.source.name, history.source.notes)
-    return history.to_series()
+@overload
+def prices(symbol: str | None = None, **options: Unpack[PriceOptions]) -> pd.Series[float]: ...
+@overload
+def prices(symbol: list[str] | tuple[str, ...], **options: Unpack[PriceOptions]) -> pd.DataFrame: ...
+@spelled_out(PriceOptions)
+def prices(symbol: Closes = None, **options: Unpack[PriceOptions]) -> pd.Series[float] | pd.DataFrame:
+    """The closes of a Yahoo symbol (by default ^GSPC), a file (`csv=`) or the sample. Several get a column each."""
+    return _for_each(symbol, PriceOptions, options, lambda each: each.history.to_series(), _side_by_side)  # type: ignore[no-any-return]
 
 
-def trends(closes: pd.Series[float], windows: Spelled | None = None, **options: Any) -> pd.DataFrame:
+@spelled_out(TrendOptions)
+def trends(closes: Closes = None, windows: Spans | None = None, **options: Unpack[LineOptions]) -> pd.DataFrame:
     """The least-squares line of every full window, found by gradient descent."""
-    history, settings = _prepared(closes, options)
-    return trend_table(history, choose_windows(history, windows).spans, settings.scale, settings.scaling)
+    return _table(closes, TrendOptions, {"windows": windows, **options}, lambda each: each.trends)
 
 
-def forecast(closes: pd.Series[float], horizons: Spelled | None = None, **options: Any) -> pd.DataFrame:
+@spelled_out(ForecastOptions)
+def forecast(closes: Closes = None, horizons: Spans | None = None, **options: Unpack[ModelOptions]) -> pd.DataFrame:
     """Quantiles and chances for each horizon, from the last close."""
-    history, settings = _prepared(closes, options)
-    return forecast_table(history, Models(history, settings).chosen, require_horizons(history, horizons).spans)
+    return _table(closes, ForecastOptions, {"horizons": horizons, **options}, lambda each: each.forecast)
 
 
-def backtest(closes: pd.Series[float], horizons: Spelled | None = None, **options: Any) -> pd.DataFrame:
-    """The forecast from every past origin whose target has come, with what happened."""
-    history, settings = _prepared(closes, options)
-    return backtest_rows(Models(history, settings), require_horizons(history, horizons).spans)
+@spelled_out(BacktestOptions)
+def backtest(
+    closes: Closes = None, horizons: Spans | None = None, *, every: int = 1, **options: Unpack[ModelOptions]
+) -> pd.DataFrame:
+    """The forecast from every past origin whose target has come, with what happened.
+
+    `model` may be your own function of (past prices, years ahead), which returns the seven quantiles as prices.
+    """
+    return _table(
+        closes, BacktestOptions, {"horizons": horizons, "every": every, **options}, lambda each: each.backtest
+    )
 
 
-def scores(rows: pd.DataFrame) -> pd.DataFrame:
-    """Backtest rows summed up, by model and horizon."""
-    return score_table(score_rows(rows))
+def scores(rows: pd.DataFrame, baseline: str = "drift") -> pd.DataFrame:
+    """Forecasts and their outcomes summed up, by series, model and horizon. `baseline` names a model in the rows."""
+    return score_rows(rows, baseline)
 
 
-def report(closes: pd.Series[float], **options: Any) -> Path:
-    """Write the series' page and refresh the index. Returns the page's path."""
-    from trendcast.reporting.pages import write_index
-    from trendcast.running import steps  # only pages need the templates
+@spelled_out(AnalysisOptions)
+def analyse(closes: Closes = None, **options: Unpack[AnalysisOptions]) -> NotebookAnalysis:
+    """Every table, headline figure and chart of one series. In a notebook it shows the answer and the fan."""
+    from trendcast.reporting.notebook import NotebookAnalysis
 
-    settings = Settings(**options)
-    page = steps.build_page(Loader(settings).prepared(History.from_series(closes)), settings)
-    write_index(settings.reports_dir)
-    return page.path
+    loader = Loader()
+    job, *others = _jobs(closes, AnalysisOptions, options, loader)
+    if others:
+        raise TrendcastError("analyse() takes one series. Pick one, or mix them with `weights`.")
+    return NotebookAnalysis(analysed(job, loader).history, job.options)
+
+
+@spelled_out(ReportOptions)
+def report(closes: Closes = None, **options: Unpack[ReportOptions]) -> Path:
+    """Write each series' page and refresh the index. Returns the page's path, or for several the index's."""
+    from trendcast.running.batch import report_here  # only pages need the templates
+
+    loader = Loader()
+    jobs = _jobs(closes, ReportOptions, options, loader)
+    outcome = report_here(jobs, loader, side_by_side=False)  # a worker would run the caller's script again
+    for error in outcome.failures.values():
+        raise error if len(jobs) == 1 else TrendcastError("\n".join(outcome.problems))
+    return outcome.main_pages[0]
 
 
 def fit(
@@ -82,14 +125,55 @@ def fit(
     """Linear regression of `target` on `features`, which are by default all the other columns."""
     controls = Controls(learning_rate, tolerance, max_iterations, seed)
     if not 0 <= ridge < float("inf"):
-        raise TrendcastError("--ridge must be 0 or more.")
-    scaling = Settings(scaling=scaling).scaling  # refuses a misspelt one
+        raise TrendcastError("`ridge` must be 0 or more.")
+    settled(TrendOptions, {"scaling": scaling})  # refuses a misspelt one
     if learning_rate is not None and solver not in ("gradient-descent", "all"):
-        raise TrendcastError("--learning-rate is only for gradient descent.")
+        raise TrendcastError("`learning_rate` is only for gradient descent.")
     design = Design.of(frame, target, [features] if isinstance(features, str) else features, ridge, scaling)
     return compare_solvers(design, controls) if solver == "all" else fit_design(design, solver, controls)
 
 
-def _prepared(closes: pd.Series[float], options: dict[str, Any]) -> tuple[History, Settings]:
-    history, settings = History.from_series(closes), Settings(**options)
-    return Loader(settings).adjusted(history), settings
+def _jobs(closes: Closes, group: type, given: Mapping[str, Any], loader: Loader) -> list[Job]:
+    options = completed(group, given)
+    if isinstance(closes, pd.Series | pd.DataFrame):
+        for name in filter(lambda name: is_set(given.get(name)), _OTHER_SOURCES):
+            raise TrendcastError(f"Give prices or `{name}`, not both.")
+        if isinstance(closes, pd.Series):
+            return jobs_of([Pick(series=closes)], options)
+        return jobs_of([Pick(str(name), series=series) for name, series in split_frame(closes).items()], options)
+    symbols = [] if closes is None else [closes] if isinstance(closes, str) else closes
+    if not isinstance(symbols, Sequence) or not all(isinstance(symbol, str) for symbol in symbols):
+        raise TrendcastError(f"Expected prices by date in pandas, or symbols, not this {type(closes).__name__}.")
+    if closes is not None and not any(map(str.strip, symbols)):
+        raise TrendcastError("No symbol was given.")
+    return jobs_of(loader.picks(symbols, options), options)
+
+
+def _for_each(
+    closes: Closes, group: type, given: Mapping[str, Any], part: Callable[[Analysis], Any], join: Callable[[Any], Any]
+) -> Any:
+    """One series' result as it is, and those of a frame or a list joined."""
+    loader = Loader()
+    jobs = _jobs(closes, group, given, loader)
+    is_one = closes is None or isinstance(closes, str | pd.Series) or is_set(given.get("weights"))
+    if is_one and len(jobs) == 1 and not given.get("all_series"):
+        return part(analysed(jobs[0], loader))
+    results: dict[Hashable, Any] = {}
+    for job in jobs:
+        try:
+            analysis = analysed(job, loader)
+            results[series_name(job, analysis, results)] = part(analysis)
+        except TrendcastError as error:
+            raise type(error)(job.explain(error)) from None
+    return join(results)
+
+
+def _table(
+    closes: Closes, group: type, given: Mapping[str, Any], part: Callable[[Analysis], pd.DataFrame]
+) -> pd.DataFrame:
+    table: pd.DataFrame = _for_each(closes, group, given, part, stacked)
+    return table
+
+
+def _side_by_side(closes: Mapping[Hashable, pd.Series[float]]) -> pd.DataFrame:
+    return pd.concat(closes, axis=1, sort=True)

@@ -36,7 +36,7 @@ def test_tables_have_the_promised_columns_at_full_precision(cli):
         ("--sample --scale logg", "logg"),
         ("--sample --as-of yesterday", "yesterday"),
         ("--sample --as-of 1980-01-01", "leave no prices"),
-        ("--sample --prior-growth nan", "per cent a year"),
+        ("--sample --prior-growth nan", "in per cent"),
         ("--sample --colour", "--colour"),
         ("--sample ^N225", "only ^GSPC"),
         ("--offline --refresh", "not both"),

@@ -3,7 +3,6 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +16,8 @@ from prefect.testing.utilities import prefect_test_harness
 
 from made_up import walk
 from trendcast import TrendcastError
-from trendcast.settings import Settings
+from trendcast.options.declaring import declared
+from trendcast.options.groups import ReportOptions
 from trendcast_flows import flow, tasks
 from trendcast_flows.cli import DAILY_CRON, DAILY_ZONE
 from trendcast_flows.flow import FailedSymbols, trend_forecast
@@ -37,10 +37,9 @@ def command(module, *arguments, **environment):
     return subprocess.run([sys.executable, "-m", module, *arguments], env=environment, capture_output=True, text=True)
 
 
-def test_the_flow_spells_out_every_setting_with_its_default_and_description():
+def test_the_flow_spells_out_every_setting_with_its_description():
     parameters = inspect.signature(trend_forecast.fn).parameters
-    assert parameters.keys() - {"symbols", "dask"} == {field.name for field in fields(Settings)}
-    assert Settings(**{field.name: parameters[field.name].default for field in fields(Settings)}) == Settings()
+    assert parameters.keys() - {"symbols", "dask"} == declared(ReportOptions).keys()
     assert all(schema["description"] for schema in trend_forecast.parameters.properties.values())
     with pytest.raises(ParameterTypeError, match="scale"):
         trend_forecast(scale="logarithm")
@@ -49,7 +48,7 @@ def test_the_flow_spells_out_every_setting_with_its_default_and_description():
 def test_a_run_shows_its_tasks_and_a_summary(client):
     walk().to_frame().assign(ticker="A|[b](c)").to_csv("prices.csv")
     state = trend_forecast(csv="prices.csv", windows=[63, "1y"], as_of="2024-05-01", return_state=True)
-    assert state.result().main_page.exists()
+    assert state.result().main_pages[0].exists()
     summary = Artifact.get("trend-forecast-summary").data
     assert f"{walk()['2024-05-01']:,.2f}" in summary
     assert "[b](c)" not in summary
@@ -59,8 +58,8 @@ def test_a_run_shows_its_tasks_and_a_summary(client):
         return sorted(run.name for run in runs if run.state_name == "Completed")
 
     # Task runs reach the server as events, and a pending one still has a name that Prefect made up.
-    eventually(lambda: len(completed()) >= 3)
-    assert completed() == ["analyse A|[b](c)", "fetch prices", "render A|[b](c)"]
+    eventually(lambda: len(completed()) >= 2)
+    assert completed() == ["fetch prices.csv", "report A|[b](c)"]
 
 
 def test_a_failed_symbol_fails_the_run_by_name_after_the_others(yahoo):

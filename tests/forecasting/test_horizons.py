@@ -6,7 +6,7 @@ import trendcast
 from made_up import walk
 from trendcast.dates.spans import Span
 from trendcast.forecasting.horizons import Reach, target_positions
-from trendcast.series.history import History
+from trendcast.sources.frames import series_history
 
 
 def target(closes, horizon, **options):
@@ -15,14 +15,14 @@ def target(closes, horizon, **options):
 
 
 def test_targets_skip_the_exchanges_holidays():
-    closes = trendcast.prices(sample=True, as_of="2022-03-15")
-    assert target(closes, "1m") == ("2022-04-18", "calendar")  # Good Friday, then a weekend
-    assert target(closes, 23) == ("2022-04-18", "calendar")
+    sample = {"sample": True, "as_of": "2022-03-15"}
+    assert target(None, "1m", **sample) == ("2022-04-18", "calendar")  # Good Friday, then a weekend
+    assert target(None, 23, **sample) == ("2022-04-18", "calendar")
 
 
 def test_without_a_calendar_targets_follow_the_series_own_habits():
     closes = trendcast.prices(sample=True, as_of="2019-11-25")
-    assert target(pd.Series(closes.to_numpy(), closes.index), "1m") == ("2019-12-26", "approximate")
+    assert target(closes, "1m") == ("2019-12-26", "approximate")
     assert target(walk(end="2024-05-15"), "1m")[0] == "2024-06-17"
     assert target(walk(end="2024-05-15", freq="D"), "1m")[0] == "2024-06-15"
     assert target(walk(end="2024-05-17", freq="W-FRI"), "1m")[0] == "2024-06-21"
@@ -60,7 +60,7 @@ def test_what_the_history_cannot_support_is_refused(closes, horizon, cause):
 
 @pytest.mark.parametrize("freq", ["MS", "ME", "BMS", "BME"])
 def test_on_monthly_data_the_dates_so_far_foretell_how_many_steps_a_month_is(freq):
-    history = History.from_series(walk(200, freq=freq))
+    history = series_history(walk(200, freq=freq))
     origins, month = np.arange(24, 190), Span.parse("1m", "horizon")
     actual = target_positions(history, origins, month) - origins
     assert Reach.of_horizon(history, origins, month).steps.tolist() == actual.tolist()
@@ -73,7 +73,7 @@ def test_on_monthly_data_the_dates_so_far_foretell_how_many_steps_a_month_is(fre
 )
 def test_a_hole_or_a_new_frequency_does_not_stretch_a_count_horizon(cli, clock, before):
     closes = pd.concat([before, walk(21)])
-    history = History.from_series(closes)
+    history = series_history(closes)
     assert Reach.of_horizon(history, np.array([len(closes) - 1]), Span.parse(252, "horizon")).years[0] == pytest.approx(
         1, abs=0.3
     )

@@ -26,7 +26,7 @@ ODD_SERIES = {
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
-    return trendcast.report(SAMPLE, reports_dir=tmp_path_factory.mktemp("reports"))
+    return trendcast.report(sample=True, reports_dir=tmp_path_factory.mktemp("reports"))
 
 
 def numbers(text):
@@ -50,7 +50,7 @@ def test_the_words_and_tables_need_no_javascript_and_match_the_commands(visit, r
     assert "Sample data" in page.inner_text(".banner")
     assert page.inner_text("#close") == "3,783.22"
     for shown, row in zip(
-        page.locator("#forecast-table tbody tr").all(), trendcast.forecast(SAMPLE).itertuples(), strict=True
+        page.locator("#forecast-table tbody tr").all(), trendcast.forecast(sample=True).itertuples(), strict=True
     ):
         _, median, likely, _, loss, _, fall = shown.locator("td").all_inner_texts()
         assert numbers(f"{median} {likely}") == pytest.approx([row.q50, row.q10, row.q90], rel=5e-3)
@@ -64,7 +64,7 @@ def test_the_words_and_tables_need_no_javascript_and_match_the_commands(visit, r
 def test_the_fan_starts_at_the_close_and_ends_on_the_table_in_any_time_zone(visit, report):
     page = visit(report, timezone_id="Pacific/Honolulu")
     for label, row in zip(
-        ["1 month", "3 months", "1 year", "5 years"], trendcast.forecast(SAMPLE).itertuples(), strict=True
+        ["1 month", "3 months", "1 year", "5 years"], trendcast.forecast(sample=True).itertuples(), strict=True
     ):
         choose(page, "fan-horizon", label)
         median = trace(page, "fan", "Median")

@@ -83,8 +83,8 @@ def test_numbers_are_rounded_as_a_person_would(written, expected):
 
 def test_a_replayed_or_altered_series_does_not_replace_the_page():
     sample = trendcast.prices(sample=True)
-    versions = sample, trendcast.prices(sample=True, as_of="2009-03-09"), 1 / sample, sample["2015":]
-    pages = [trendcast.report(each) for each in versions]
+    pages = [trendcast.report(sample, as_of=end) for end in (None, "2009-03-09")]
+    pages += [trendcast.report(each) for each in (1 / sample, sample["2015":])]
     assert len(set(pages)) == 4
     assert "<b>Replay.</b>" in pages[1].read_text("utf-8")
     assert pages[1].name not in listed()

@@ -290,7 +290,7 @@ def test_a_number_in_another_column_settles_the_decimal_mark():
 def test_rows_with_no_price_are_skipped_and_counted(cli):
     cells = ["null", "10", "", ".", "0", "#N/A", "11"]
     assert read("date,close\n" + "".join(f"2024-01-1{i},{cell}\n" for i, cell in enumerate(cells))).tolist() == [10, 11]
-    assert "5 rows with no price" in cli("prices", "--csv", "prices.csv").err
+    assert "no price are skipped: 2024-01-10, 2024-01-12, 2024-01-13" in cli("prices", "--csv", "prices.csv").err
 
 
 @pytest.mark.parametrize(
@@ -357,5 +357,5 @@ def test_gaps_and_spikes_are_reported_and_left_as_they_are(cli):
     closes.to_csv("odd.csv")
     done = cli("prices", "--csv", "odd.csv")
     assert done.table.close.tolist() == closes.tolist()
-    assert f"no prices from {closes.index[9]:%Y-%m-%d} to {closes.index[10]:%Y-%m-%d}" in done.err
+    assert f"these dates: {closes.index[9]:%Y-%m-%d} to {closes.index[10]:%Y-%m-%d}" in done.err
     assert f"kept: {closes.index[30]:%Y-%m-%d} ({closes.iloc[30]:.6g})." in done.err

@@ -30,8 +30,8 @@ def test_over_a_century_arrives_on_local_dates_and_is_kept_for_offline_runs(yaho
     yahoo.closes[symbol] = whole = walk(28_000)
     assert_closes(whole, symbol)
     assert_closes(whole, symbol.lower(), offline=True)
-    details = trendcast.prices(symbol, offline=True).attrs["trendcast"]
-    assert (details["name"], details["currency"]) == (f"The {symbol} index", currency)
+    source = trendcast.analyse(symbol, offline=True).history.source
+    assert (source.name, source.currency) == (f"The {symbol} index", currency)
 
 
 @pytest.mark.parametrize("moment", ["2024-06-18T22:00Z", "2024-06-19T23:00Z", "2024-06-20T20:10Z"])
@@ -136,7 +136,7 @@ def test_a_cache_in_the_first_format_opens_whole():
     CACHE.with_suffix(".json").write_bytes(b'{"symbol":"SPY","name":"A fund","currency":"USD","exchange":"PCX"}')
     closes = trendcast.prices("SPY", offline=True)
     assert closes.to_dict() == {pd.Timestamp("1927-12-30"): 17.66, pd.Timestamp("2024-06-14"): 5431.60009765625}
-    assert closes.attrs["trendcast"]["name"] == "A fund"
+    assert trendcast.analyse("SPY", offline=True).history.source.name == "A fund"
 
 
 def test_only_a_close_that_may_yet_come_counts_as_late(yahoo, clock):

@@ -8,14 +8,14 @@ from scipy.stats import percentileofscore
 import trendcast
 from made_up import stormy_returns, walk
 from trendcast.dates.spans import Span
-from trendcast.series.history import History
+from trendcast.sources.frames import series_history
 from trendcast.trend.falls import Fall, falls_from_peak
 from trendcast.trend.lines import fit_lines
 from trendcast.trend.standing import latest_standing
 
 
 def standing(closes, window, scale="log"):
-    history = History.from_series(closes)
+    history = series_history(closes)
     return latest_standing(history, fit_lines(history, Span.parse(window, "window"), scale))
 
 
@@ -58,7 +58,7 @@ def test_a_standing_does_not_depend_on_the_unit(scale, unit):
 
 def test_falls_run_from_peak_to_trough_to_recovery():
     closes = pd.Series([100, 80, 50, 100, 200, 120, 150], pd.date_range("2020-01-01", periods=7))
-    falls = falls_from_peak(History.from_series(closes))
+    falls = falls_from_peak(series_history(closes))
     assert (falls.peak, falls.present) == (date(2020, 1, 5), 0.25)
     assert falls.worst == [
         Fall(date(2020, 1, 1), date(2020, 1, 3), date(2020, 1, 4), 0.5),

@@ -37,8 +37,11 @@ class Outcomes:
 
     log_return: Floats
     lowest_share: Floats  # the lowest close on the way, over the origin's
-    drift_loss: Floats
+    baseline_loss: Floats  # the pinball loss that skill is measured against
     periods: int
+
+    def of(self, rows: Flags, periods: int) -> Outcomes:
+        return Outcomes(self.log_return[rows], self.lowest_share[rows], self.baseline_loss[rows], periods)
 
     def events(self) -> dict[str, Flags]:
         falls = {name: self.lowest_share <= 1 - fall for name, fall in FALLS.items()}
@@ -54,7 +57,7 @@ class Record:
     periods: int  # that do not overlap
     judged: bool
     pinball: float
-    skill: Estimate  # the share of the drift model's pinball loss that is saved
+    skill: Estimate  # the share of the baseline's pinball loss that is saved
     median_error: float  # the mean absolute error of the median, as a log return
     held: dict[int, Estimate]  # by band, in per cent
     chances: dict[str, ChanceScore]
@@ -69,8 +72,11 @@ def judge(
         return Record(*name, 0, 0, False, np.nan, Estimate(), np.nan, dict.fromkeys(BANDS, Estimate()), {})
     judged = periods >= FEWEST_PERIODS
     loss = pinball(LEVELS, quantiles, actual)
-    ratio = float(loss.sum() / outcomes.drift_loss.sum())
-    low, high = ratio_interval(loss, outcomes.drift_loss, periods) if judged else (np.nan, np.nan)
+    shared = ~np.isnan(outcomes.baseline_loss)  # skill compares the origins that both have
+    ours, theirs, shared_periods = loss[shared], outcomes.baseline_loss[shared], int(periods * shared.mean())
+    ratio = float(ours.sum() / theirs.sum()) if theirs.any() else np.nan
+    comparable = shared_periods >= FEWEST_PERIODS and theirs.any()
+    low, high = ratio_interval(ours, theirs, shared_periods) if comparable else (np.nan, np.nan)
     held, events = {}, outcomes.events()
     for band, (bottom, top) in BANDS.items():
         share = float(np.mean((quantiles[bottom] <= actual) & (actual <= quantiles[top])))

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from trendcast.dates.spans import Span
-from trendcast.forecasting.horizons import Reach, can_forecast, target_positions
-from trendcast.forecasting.models import Models
+from trendcast.forecasting.catalogue import BASELINE, Catalogue
+from trendcast.forecasting.horizons import Reach, can_forecast, has_outcome, target_positions
 from trendcast.forecasting.outlook import LEVELS
 from trendcast.forecasting.table import FIGURES, fill_figures, labelled
 from trendcast.numerics.arrays import Floats, Ints
@@ -29,21 +29,22 @@ class Trials:
     drift_loss: Floats  # the pinball loss of the baseline
 
     @classmethod
-    def of(cls, models: Models, horizon: Span) -> Trials:
+    def of(cls, models: Catalogue, horizon: Span, every: int = 1) -> Trials:
         history = models.history
         everywhere = np.arange(len(history))
         targets = target_positions(history, everywhere, horizon)
-        origins = np.flatnonzero(can_forecast(history, everywhere, horizon) & (targets < len(history)))
+        usable = can_forecast(history, everywhere, horizon) & has_outcome(history, everywhere, targets, horizon)
+        origins = np.flatnonzero(usable)[::every]
         reach = Reach.of_horizon(history, origins, horizon)
         log_return = history.log_closes[targets[origins]] - history.log_closes[origins]
-        drift_loss = pinball(LEVELS, models.baseline.predict(reach).quantiles(), log_return)
+        drift_loss = pinball(LEVELS, models.named(BASELINE).predict(reach).quantiles(), log_return)
         return cls(reach, targets[origins], _lowest_until(history, targets)[origins], log_return, drift_loss)
 
 
-def backtest_rows(models: Models, horizons: list[Span]) -> pd.DataFrame:
+def backtest_rows(models: Catalogue, horizons: list[Span], every: int = 1) -> pd.DataFrame:
     """The `backtest --rows` table, by horizon and then by origin."""
     history = models.history
-    trials = [Trials.of(models, horizon) for horizon in horizons]
+    trials = [Trials.of(models, horizon, every) for horizon in horizons]
     rows = [len(trial.targets) for trial in trials]
     names = [*FIGURES, "actual", "lowest", "drift_loss"]
     figures = np.empty((len(names), sum(rows)))

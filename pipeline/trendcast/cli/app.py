@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
+import trendcast
 from trendcast.cli import price_commands
 from trendcast.cli.fit_command import fit
 from trendcast.cli.output import say
@@ -55,6 +56,4 @@ class _Messages(logging.Handler):
 
 
 def _version() -> str:
-    from importlib.metadata import version
-
-    return version("trendcast")
+    return trendcast.__version__

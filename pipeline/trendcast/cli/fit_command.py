@@ -5,7 +5,9 @@ from typing import Literal
 
 from trendcast.cli.output import print_table, say
 from trendcast.errors import TrendcastError, listing
-from trendcast.settings import DecimalMark, Scaling, Settings, Solver
+from trendcast.options.choices import DecimalMark, Scaling, Solver
+from trendcast.options.declaring import settled
+from trendcast.options.groups import FileOptions, date_order
 
 
 def fit(
@@ -51,7 +53,7 @@ def fit(
 
     if plot and plot.suffix.lower() not in (".html", ".htm"):
         raise TrendcastError(f"--plot writes a page, so {plot} must end in .html.")
-    order = Settings(day_first=day_first, month_first=month_first).date_order
+    order = date_order(settled(FileOptions, {"day_first": day_first, "month_first": month_first}))
     table = TableFile(file, target, order, decimal)
     target = table.label_of(target)
     if features is None:

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,22 +35,26 @@ def print_table(table: pd.DataFrame, essentials: list[str] | None = None) -> Non
         text = table.astype(object).map(_readable)
         drawings = [text.to_string(index=False), text.T.to_string(header=False)]
         if essentials:
-            drawings.append(text[essentials].to_string(index=False) + "\nRedirect to a file for every column.")
+            drawings.append(text.filter(essentials).to_string(index=False) + "\nRedirect to a file for every column.")
         for lines in map(str.splitlines, drawings):
             if max(map(len, lines)) <= shutil.get_terminal_size().columns:
                 print("\n".join(map(_harmless, lines)))
                 return
-    sys.stdout.buffer.writelines(csv_chunks(table))
-    sys.stdout.buffer.flush()
+    _write(csv_chunks(table))
 
 
 def show_page(path: Path, *, in_browser: bool) -> None:
-    sys.stdout.buffer.write(os.fsencode(path) + b"\n")
-    sys.stdout.buffer.flush()
+    _write([os.fsencode(path) + b"\n"])
     if in_browser:
         import webbrowser
 
         webbrowser.open(path.resolve().as_uri())
+
+
+def _write(chunks: Iterable[bytes]) -> None:
+    # Python's own stdout may be unbuffered, and would then write part of a chunk without complaint.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
+        stdout.writelines(chunks)
 
 
 def _readable(value: object) -> str:

@@ -1,108 +1,109 @@
 """`report`, and the commands that print one step's table."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from cyclopts import Parameter
 
+from trendcast.cli.options import Open, Symbols, flags
 from trendcast.cli.output import print_table, show_page
 from trendcast.errors import TrendcastError, log_notes
-from trendcast.settings import Settings
+from trendcast.options.groups import BacktestOptions, ForecastOptions, PriceOptions, ReportOptions, TrendOptions
+from trendcast.options.signatures import completed
 
 if TYPE_CHECKING:
-    from trendcast.dates.spans import Span
-    from trendcast.forecasting.models import Models
+    import pandas as pd
+
+    from trendcast.analysis.analysis import Analysis
+    from trendcast.dates.spans import Selection
     from trendcast.running.batch import Outcome
-    from trendcast.series.history import History
-
-Options = Annotated[Settings, Parameter(name="*")]
-Symbol = Annotated[str | None, Parameter(help="A Yahoo symbol, or a series in the file. By default ^GSPC.")]
-Symbols = Annotated[str, Parameter(help="Yahoo symbols, or series in the file. By default ^GSPC.")]
-Open = Annotated[bool, Parameter(name="--open", help="Open the report in a browser.")]
-DEFAULTS = Settings()
 
 
-def report(*symbols: Symbols, settings: Options = DEFAULTS, open_page: Open = False) -> None:
+@flags(ReportOptions)
+def report(*symbols: Symbols, open_page: Open = False, **given: Unpack[ReportOptions]) -> None:
     """Write the reports, without Prefect."""
-    from trendcast.running.batch import local_workers, report_all
+    from trendcast.running.batch import report_here
+    from trendcast.running.jobs import jobs_of
     from trendcast.sources.loading import Loader
 
-    loader = Loader(settings)
-    wanted = loader.symbols(list(symbols))
-    with local_workers(len(wanted), settings) as begin:
-        outcome = report_all(wanted, settings, partial(loader.load, or_sample=True), begin)
-    conclude(outcome, open_page=open_page)
+    loader, options = Loader(), completed(ReportOptions, given)
+    conclude(report_here(jobs_of(loader.picks(symbols, options), options), loader), open_page=open_page)
 
 
 def conclude(outcome: "Outcome", *, open_page: bool) -> None:
-    if outcome.main_page:
-        show_page(outcome.main_page, in_browser=open_page)
+    for page in outcome.main_pages:
+        show_page(page, in_browser=open_page)
     if outcome.problems:
         raise TrendcastError("\n".join(outcome.problems))
 
 
-def prices(symbol: Symbol = None, /, *, settings: Options = DEFAULTS) -> None:
+@flags(PriceOptions)
+def prices(*symbols: Symbols, **given: Unpack[PriceOptions]) -> None:
     """Print the closes."""
-    print_table(_history(symbol, settings).to_series().reset_index())
+    print_tables(symbols, PriceOptions, given, lambda each: each.prices)
 
 
-def trends(symbol: Symbol = None, /, *, settings: Options = DEFAULTS) -> None:
+@flags(TrendOptions)
+def trends(*symbols: Symbols, **given: Unpack[TrendOptions]) -> None:
     """Print the trend line of every rolling window."""
-    from trendcast.trend.lines import choose_windows
-    from trendcast.trend.table import trend_table
-
-    history = _history(symbol, settings)
-    windows = choose_windows(history, settings.windows)
-    log_notes(history.source.name, windows.left_out)
-    print_table(trend_table(history, windows.spans, settings.scale, settings.scaling))
+    print_tables(symbols, TrendOptions, given, lambda each: _noted(each, each.trends, each.models.windows))
 
 
-def forecast(symbol: Symbol = None, /, *, settings: Options = DEFAULTS) -> None:
+@flags(ForecastOptions)
+def forecast(*symbols: Symbols, **given: Unpack[ForecastOptions]) -> None:
     """Print the forecast from the last close."""
-    from trendcast.forecasting.table import forecast_table
-
-    models, horizons = _models(symbol, settings)
-    print_table(forecast_table(models.history, models.chosen, horizons))
+    print_tables(symbols, ForecastOptions, given, lambda each: _noted(each, each.forecast, each.horizons))
 
 
+@flags(BacktestOptions)
 def backtest(
-    symbol: Symbol = None,
-    /,
-    *,
+    *symbols: Symbols,
     rows: Annotated[bool, Parameter(help="Print every past forecast, instead of the scores.")] = False,
-    settings: Options = DEFAULTS,
+    **given: Unpack[BacktestOptions],
 ) -> None:
     """Print how each model would have scored in the past."""
-    from trendcast.backtesting.comparison import compare_models, score_table
-    from trendcast.backtesting.walk_forward import backtest_rows
 
-    models, horizons = _models(symbol, settings)
-    if rows:
-        print_table(backtest_rows(models, horizons))
-    else:
-        essentials = ["model", "window", "horizon", "periods", "skill", "held80", "held95", "note"]
-        print_table(score_table(compare_models(models, horizons)), essentials)
+    def table(each: "Analysis") -> "pd.DataFrame":
+        return _noted(each, each.backtest if rows else each.scores, each.horizons)
+
+    essentials = ["series", "model", "window", "horizon", "periods", "skill", "held80", "held95", "note"]
+    print_tables(symbols, BacktestOptions, given, table, None if rows else essentials)
 
 
-def _history(symbol: str | None, settings: Settings) -> "History":
+def print_tables(
+    symbols: Sequence[str],
+    group: type,
+    given: Mapping[str, Any],
+    table: "Callable[[Analysis], pd.DataFrame]",
+    essentials: list[str] | None = None,
+) -> None:
+    """A series that fails does not keep back the others."""
+    from trendcast.running.jobs import jobs_of
+    from trendcast.running.tables import analysed, series_name, stacked
     from trendcast.sources.loading import Loader
 
-    if settings.all_series or settings.symbols_file:
-        raise TrendcastError("This command prints one series. Name it, or use `report` for several.")
-    history = Loader(settings).load(symbol)
-    log_notes(history.source.name, history.source.notes)
-    return history
+    loader, options = Loader(), completed(group, given)
+    jobs = jobs_of(loader.picks(symbols, options), options)
+    if len(jobs) == 1 and not options["all_series"]:
+        return print_table(table(analysed(jobs[0], loader)), essentials)
+    tables: dict[Any, pd.DataFrame] = {}
+    problems = []
+    for job in jobs:
+        try:
+            analysis = analysed(job, loader)
+            tables[series_name(job, analysis, tables)] = table(analysis)
+        except TrendcastError as error:
+            problems.append(job.explain(error))
+    if tables:
+        print_table(stacked(tables), essentials)
+    if problems:
+        raise TrendcastError("\n".join(problems))
+    return None
 
 
-def _models(symbol: str | None, settings: Settings) -> "tuple[Models, list[Span]]":
-    from trendcast.forecasting.horizons import require_horizons
-    from trendcast.forecasting.models import Models
-
-    history = _history(symbol, settings)
-    horizons = require_horizons(history, settings.horizons)
-    log_notes(history.source.name, horizons.left_out)
-    return Models(history, settings), horizons.spans
+def _noted(analysis: "Analysis", table: "pd.DataFrame", spans: "Selection") -> "pd.DataFrame":
+    log_notes(analysis.history.source.name, spans.left_out)
+    return table
 
 
 COMMANDS: list[Callable[..., None]] = [report, prices, trends, forecast, backtest]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from trendcast.dates.zones import market_days
 from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Ints
 
@@ -31,7 +32,7 @@ def local_days(dates: pd.Index | pd.Series) -> Ints:
     index = dates.to_flat_index() if isinstance(dates, pd.Index) else pd.Index(dates)
     index = index.infer_objects(copy=False)
     if isinstance(index, pd.PeriodIndex):
-        index = index.to_timestamp()
+        index = index.to_timestamp(how="end")  # a period's close comes at its end
     elif index.inferred_type in ("date", "datetime", "string"):
         try:
             index = pd.DatetimeIndex([date.fromisoformat(str(label)[:10]) for label in index])
@@ -39,6 +40,8 @@ def local_days(dates: pd.Index | pd.Series) -> Ints:
             raise TrendcastError(f"The Series' index must hold dates: {error}.") from None
     if not isinstance(index, pd.DatetimeIndex) or index.hasnans:
         raise TrendcastError("The Series needs a date for every price, in its index.")
+    if str(index.tz) == "UTC":  # which tells nothing of where the market is
+        return market_days(index.as_unit("s").values.view(np.int64))
     stamps = (index.tz_localize(None) if index.tz else index).values
     days: Ints = stamps.view(np.int64) // (np.timedelta64(1, "D") // np.timedelta64(1, index.unit))
     return days

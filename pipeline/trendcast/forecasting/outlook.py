@@ -1,11 +1,10 @@
-"""What every model promises: a distribution of the log return from each origin's close."""
+"""What a model predicts: a distribution of the log return from each origin's close."""
 
-from typing import Protocol
+from abc import ABC, abstractmethod
 
 import numpy as np
 from scipy.special import ndtr
 
-from trendcast.forecasting.horizons import Reach
 from trendcast.numerics.arrays import Floats
 
 LEVELS = np.array([0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975])
@@ -21,27 +20,22 @@ TINY = 1e-12  # stands in for the spread of prices that never move
 _BETWEEN_CLOSES = 0.5826
 
 
-class Outlook(Protocol):
-    def quantiles(self) -> Floats:
-        """Log returns at LEVELS, with shape (levels, origins)."""
+class Outlook(ABC):
+    @abstractmethod
+    def quantiles(self, levels: Floats = LEVELS) -> Floats:
+        """Log returns, with shape (levels, origins)."""
 
+    @abstractmethod
     def chance_of_loss(self) -> Floats:
         """Of ending below the origin's close."""
 
     def chance_of_fall(self, fall: float) -> Floats:
         """Of closing that fraction below the origin's close at any time on the way. NaN if unknown."""
+        return self.chance_of_loss() * np.nan
 
-
-class Model(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def version(self) -> int:
-        """Goes up whenever the same prices would give another forecast."""
-
-    def predict(self, reach: Reach) -> Outlook:
-        """Each forecast may use the history up to its own origin, and nothing later."""
+    def doubt_share(self) -> Floats | float:
+        """The share of the variance that is doubt about the drift. Along one path, that part never averages out."""
+        return 0.0
 
 
 def chances_of(outlook: Outlook) -> dict[str, Floats]:

@@ -6,7 +6,8 @@ import pandas as pd
 from trendcast.dates.days import to_stamps
 from trendcast.dates.spans import Span
 from trendcast.forecasting.horizons import Reach, expected_targets
-from trendcast.forecasting.outlook import CHANCES, QUANTILES, Model, chances_of
+from trendcast.forecasting.model import Model
+from trendcast.forecasting.outlook import CHANCES, QUANTILES, chances_of
 from trendcast.numerics.arrays import Floats, Ints
 from trendcast.series.history import History, label_column
 

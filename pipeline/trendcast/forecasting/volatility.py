@@ -22,9 +22,8 @@ MOST_AUTOCORRELATION = 0.5
 
 class Volatility:
     def __init__(self, history: History) -> None:
-        days = (history.days - history.days[0]).astype(np.float64)
+        days, returns = history.clock, history.returns
         elapsed = np.diff(days, prepend=-1e-9)
-        returns = np.diff(history.log_closes, prepend=history.log_closes[0])
         squared, lagged = returns**2, returns * np.concatenate([[0], returns[:-1]])
 
         squares, products, time = fading_sum(days, np.stack([squared, lagged, elapsed]), LONG_HALF_LIFE)

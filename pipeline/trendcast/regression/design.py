@@ -13,7 +13,7 @@ from trendcast.numerics.arrays import Floats
 from trendcast.numerics.loss import Loss
 from trendcast.numerics.moments import Moments, table_moments
 from trendcast.numerics.scaling import Scaler, scale_min_max, scale_standard
-from trendcast.settings import Scaling
+from trendcast.options.choices import Scaling
 
 COLLINEAR = 1e-10  # least curvature over greatest; Longley's data has 8e-5
 MOST_FEATURES = 2000

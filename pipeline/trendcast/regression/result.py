@@ -11,9 +11,9 @@ import pandas as pd
 
 from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Floats
+from trendcast.options.choices import Solver
 from trendcast.regression.design import Design, numbers_of
 from trendcast.regression.solvers import Controls, Trail, solve
-from trendcast.settings import Solver
 
 
 @dataclass(frozen=True)

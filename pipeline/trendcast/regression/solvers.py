@@ -9,7 +9,7 @@ from trendcast.errors import NoConvergence, TrendcastError
 from trendcast.numerics import descent, search
 from trendcast.numerics.arrays import Floats
 from trendcast.numerics.loss import Loss
-from trendcast.settings import Solver
+from trendcast.options.choices import Solver
 
 MOST_REMEMBERED = 2_000_000  # coordinates of the path; the loss is kept for every step
 NEAR = 0.01  # of the largest scaled slope: how far from the minimum an answer may be

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from trendcast.analysis.summary import Summary
 from trendcast.dates.days import to_day
 from trendcast.dates.months import month_of
 from trendcast.dates.spans import DAYS_PER_YEAR, Span, parse_spans
-from trendcast.forecasting.horizons import Reach, can_forecast, target_positions
-from trendcast.forecasting.models import Models
+from trendcast.forecasting.catalogue import Catalogue
+from trendcast.forecasting.horizons import Reach, can_forecast, has_outcome, target_positions
 from trendcast.numerics.arrays import Floats, Ints
-from trendcast.reporting.summary import Summary
 from trendcast.series.history import History
 from trendcast.trend.lines import Lines, window_obstacle
 
@@ -18,7 +18,7 @@ MAP_WINDOWS = parse_spans("3m,6m,1y,2y,3y,5y,10y,20y,30y", "window")
 MAP_DATES, SLOPE_DATES = 400, 1500  # about as many as a wide screen can show
 
 
-def chart_data(models: Models, horizons: list[Span], summary: Summary) -> dict[str, Any]:
+def chart_data(models: Catalogue, horizons: list[Span], summary: Summary) -> dict[str, Any]:
     history = models.history
     stops = _month_ends(history)
     slope_dates, map_dates = _evenly_in_time(history, SLOPE_DATES), _evenly_in_time(history, MAP_DATES)
@@ -28,7 +28,7 @@ def chart_data(models: Models, horizons: list[Span], summary: Summary) -> dict[s
     return {
         "days": history.days.astype("<i4"),
         "closes": history.closes.astype("<f8"),
-        "logTrend": models.settings.scale == "log",
+        "logTrend": models.options["scale"] == "log",
         "stops": stops.astype("<i4"),
         "slopeDates": slope_dates.astype("<i4"),
         "windows": [_window(history, models.lines(window), stops, slope_dates) for window in models.windows.spans],
@@ -80,17 +80,17 @@ def _window(history: History, lines: Lines, stops: Ints, slope_dates: Ints) -> d
     }
 
 
-def _horizon(models: Models, horizon: Span, stops: Ints, live_target: int) -> dict[str, Any]:
+def _horizon(models: Catalogue, horizon: Span, stops: Ints, live_target: int) -> dict[str, Any]:
     history = models.history
     reach, targets = Reach.of_horizon(history, stops, horizon), target_positions(history, stops, horizon)
-    come = targets < len(history)
+    come = has_outcome(history, stops, targets, horizon)
     days = np.where(come, history.days.take(targets, mode="clip"), history.days[stops] + reach.years * DAYS_PER_YEAR)
     days[-1] = live_target
     fan = _fan(models, reach, days, can_forecast(history, stops, horizon))
     return fan | {"label": horizon.in_words, "target": np.where(come, targets, -1).astype("<i4")}
 
 
-def _fan(models: Models, reach: Reach, days: Floats, allowed: np.ndarray) -> dict[str, Any]:
+def _fan(models: Catalogue, reach: Reach, days: Floats, allowed: np.ndarray) -> dict[str, Any]:
     """Log returns, seven for each stop, and the day that they are for."""
     quantiles = np.where(allowed, models.chosen.predict(reach).quantiles(), np.nan)
     return {"day": days.round().astype("<i4"), "quantiles": quantiles.T.astype("<f4").ravel()}

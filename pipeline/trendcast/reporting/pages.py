@@ -1,41 +1,27 @@
-"""Writes a series' page with its JSON file, and the index of all pages."""
+"""Writes a series' page with its JSON file."""
 
 from pathlib import Path
-from typing import Any
 
 import orjson
 
+from trendcast.analysis.analysis import Analysis
+from trendcast.analysis.summary import Summary
+from trendcast.options.groups import PageOptions
+from trendcast.reporting.chart_data import chart_data
 from trendcast.reporting.html import render_html
 from trendcast.reporting.plotly_js import share_plotly
-from trendcast.reporting.summary import FORMAT, Summary
 from trendcast.storage.atomic import locked, write_atomically
 
 
-def write_page(summary: Summary, charts: dict[str, Any], folder: Path, *, shared_plotly: bool) -> Path:
+def write_page(analysis: Analysis, summary: Summary, options: PageOptions) -> Path:
+    folder = Path(options["reports_dir"])
     path = folder / f"{summary.slug}.html"
-    plotly_file = share_plotly(folder) if shared_plotly else None
+    with locked(folder):
+        plotly_file = share_plotly(folder) if options["shared_plotly"] else None
+    charts = chart_data(analysis.models, analysis.horizons.spans, summary)
     page = render_html("report.html", s=summary, charts=charts, plotly_file=plotly_file)
     figures = orjson.dumps(summary, option=orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS | orjson.OPT_APPEND_NEWLINE)
     with locked(folder):  # so that two runs cannot leave the page of one with the figures of the other
         write_atomically(path, page)
         write_atomically(folder / f"{summary.slug}.json", figures)
     return path
-
-
-def write_index(folder: Path) -> Path:
-    """From the folder's JSON files, so that a run for one symbol keeps the others' rows."""
-    with locked(folder):
-        reports = [report for path in sorted(folder.glob("*.json")) if (report := _index_row(path))]
-        listed = [report for report in reports if not report["sample"]] or reports
-        listed.sort(key=lambda report: report["name"].casefold())
-        write_atomically(folder / "index.html", render_html("index.html", reports=listed))
-    return folder / "index.html"
-
-
-def _index_row(path: Path) -> dict[str, Any] | None:
-    try:
-        report = orjson.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return None  # someone else's file
-    ours = isinstance(report, dict) and report.get("format") == FORMAT and path.with_suffix(".html").exists()
-    return report | {"page": path.with_suffix(".html").name, "records": None} if ours and not report["as_of"] else None

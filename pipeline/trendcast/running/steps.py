@@ -1,54 +1,54 @@
-"""The work on one series once its prices are in hand: analyse, then render."""
+"""The work on one series once its prices are in hand: record the forecast, and write the page."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
-from typing import Any
 
-from trendcast.backtesting import ledger
-from trendcast.forecasting.horizons import choose_horizons
-from trendcast.forecasting.models import Models
-from trendcast.forecasting.table import forecast_table
-from trendcast.reporting.chart_data import chart_data
+import orjson
+
+from trendcast.analysis.analysis import Analysis
+from trendcast.analysis.summary import Summary, summarise
+from trendcast.backtesting import ledger, live
+from trendcast.options.groups import AllOptions
 from trendcast.reporting.pages import write_page
-from trendcast.reporting.summary import Summary, summarise
-from trendcast.reporting.variants import Variant
 from trendcast.series.history import History
-from trendcast.settings import Settings
-
-
-@dataclass(frozen=True)
-class Analysis:
-    summary: Summary
-    charts: dict[str, Any]
+from trendcast.series.remarks import DATES_IN_A_MESSAGE, Remark, sentences
 
 
 @dataclass(frozen=True)
 class Page:
     path: Path
     summary: Summary
+    messages: list[str]  # the page's notes, cut for a terminal
 
 
-def analyse(history: History, settings: Settings) -> Analysis:
-    """Fit, forecast and backtest. A live run also records its forecast in the ledger."""
-    models = Models(history, settings)
-    horizons = choose_horizons(history, settings.horizons)
-    variant = Variant.of(models)
-    forecast = forecast_table(history, models.chosen, horizons.spans) if horizons.spans else None
-    live = None
-    if not variant.changes:
-        path = settings.data_dir / "forecasts" / f"{variant.slug}.csv"
-        if forecast is not None and not history.source.stale:
-            ledger.append(path, forecast, models.chosen)
-        live = ledger.scored(path, history)
-    notes = [*history.source.notes, *models.windows.left_out, *horizons.left_out]
-    summary = summarise(models, variant, horizons.spans, forecast, live, notes)
-    return Analysis(summary, chart_data(models, horizons.spans, summary))
+def build_page(history: History, options: AllOptions) -> Page:
+    analysis = Analysis(history, options)
+    summary = summarise(analysis)
+    if analysis.key.has_ledger:
+        summary = _recorded(analysis, summary)
+    path = write_page(analysis, summary, options)
+    return Page(path.resolve(), summary, sentences(summary.remarks, DATES_IN_A_MESSAGE))
 
 
-def render(analysis: Analysis, settings: Settings) -> Page:
-    path = write_page(analysis.summary, analysis.charts, settings.reports_dir, shared_plotly=settings.shared_plotly)
-    return Page(path.resolve(), analysis.summary)
+def _recorded(analysis: Analysis, summary: Summary) -> Summary:
+    path = Path(analysis.options["data_dir"], "forecasts", f"{summary.slug}.csv")
+    shown_since = _shown_since(Path(analysis.options["reports_dir"], f"{summary.slug}.json"))
+    forecast = analysis.forecast if summary.forecasts and not summary.stale else None
+    was_there = path.exists()
+    rows = live.scored(ledger.updated(path, forecast, analysis.models.chosen), analysis.history)
+    since = rows["origin"].min().date() if len(rows) else None
+    if shown_since and (not was_there or shown_since < (since or date.max)):
+        lost = f"The ledger {path.name} has lost its rows from {shown_since}. If you have a backup, restore it."
+        summary, since = summary.noting(Remark(lost)), shown_since
+    records = live.live_records(rows, summary.last_date)
+    return replace(summary, live_records=records, live_forecasts=live.latest_matured(rows), recorded_since=since)
 
 
-def build_page(history: History, settings: Settings) -> Page:
-    return render(analyse(history, settings), settings)
+def _shown_since(figures: Path) -> date | None:
+    """How far back the last page knew the ledger to go."""
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        last = orjson.loads(figures.read_bytes())
+        return date.fromisoformat(last.get("recorded_since") or (last["live_records"] and last["last_date"]))
+    return None

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from typing import Any, Literal
@@ -10,31 +11,36 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from trendcast.dates.days import local_days, to_date, to_day, to_stamps
-from trendcast.dates.spacing import usual_spacing
+from trendcast.dates.days import to_date, to_day, to_stamps
+from trendcast.dates.spacing import after_holes, spacing_before, usual_spacing
 from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Flags, Floats, Ints
 from trendcast.numerics.moments import Timeline
+from trendcast.options.choices import Kind
+from trendcast.series.remarks import Remark
 
-IN_MEMORY = "a Series"  # the location of prices that a program passed, and may have changed
 LONGEST_DAILY_SPACING = 3  # in days: between trading days it averages 1.45
 
 
 @dataclass(frozen=True)
 class Source:
-    """What the prices are, and where they came from."""
+    """What the prices are, and where they came from. None, or "", is what nobody knows."""
 
     name: str
-    kind: Literal["yahoo", "file", "sample", "series"]
+    origin: Literal["provider", "file", "sample", "series"]
+    slug: str  # tells it from every other series, before any adjustment
     symbol: str = ""
-    location: str = ""  # tells apart series that share a name; it is never shown
     credit: str = ""
     currency: str = ""
     exchange: str = ""  # Yahoo's code
-    stale: bool = False
-    as_of: str = ""  # the date of a replay
-    money_of: str = ""  # the month whose money real prices are in; empty for nominal prices
-    notes: tuple[str, ...] = ()
+    instrument: str = ""  # Yahoo's type, such as INDEX or ETF
+    kind: Kind | None = None  # where the user gave it
+    dividends: bool | None = None  # whether the closes include them
+    real: bool | None = None
+    money_of: str = ""  # the month whose money deflated prices are in
+    weights: tuple[tuple[str, float], ...] = ()  # of a mix: each part's name and fraction
+    stale: bool = False  # its provider's market has closed again since
+    remarks: tuple[Remark, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,8 @@ class History:
     days: Ints  # since 1970-01-01
     closes: Floats
     source: Source
+    payout: Floats | None = None  # the log growth, so far, of the dividends that the closes leave out
+    layers: Mapping[str, Floats] = field(default_factory=dict)  # by adjustment: the log of its factor in each close
 
     @classmethod
     def validated(cls, days: Ints, closes: Floats, source: Source) -> History:
@@ -64,28 +72,8 @@ class History:
             closes = closes[kept]
         return cls(days, closes, source)
 
-    @classmethod
-    def from_series(cls, series: pd.Series[float]) -> History:
-        if not isinstance(series, pd.Series):
-            raise TrendcastError(f"Expected a pandas Series of prices by date, not a {type(series).__name__}.")
-        name = "Prices" if series.name is None else str(series.name)
-        source = Source(name, "series", location=IN_MEMORY, credit="a pandas Series")
-        if known := series.attrs.get("trendcast"):  # left by `to_series`
-            source = Source(**known)
-            source = replace(source, name=source.name if name == "close" else name, location=IN_MEMORY)
-            if source.kind != "sample":
-                source = replace(source, kind="series", notes=())
-        try:
-            closes = np.asarray(series.to_numpy(float, na_value=np.nan), np.float64)
-        except (TypeError, ValueError) as error:
-            raise TrendcastError(f"{name} holds something that is not a number: {error}.") from None
-        return cls.validated(local_days(series.index), closes, source)
-
     def to_series(self) -> pd.Series[float]:
-        index = pd.DatetimeIndex(to_stamps(self.days), name="date")
-        series = pd.Series(self.closes, index, name="close")
-        series.attrs["trendcast"] = asdict(self.source)
-        return series
+        return pd.Series(self.closes, pd.DatetimeIndex(to_stamps(self.days), name="date"), name="close", copy=True)
 
     def __len__(self) -> int:
         return len(self.days)
@@ -109,21 +97,58 @@ class History:
     def is_daily(self) -> bool:
         return bool(self.spacing_days[-1] <= LONGEST_DAILY_SPACING)
 
+    @cached_property
+    def gaps(self) -> Flags:
+        """Where a hole in the data ends."""
+        return after_holes(self.days, self.spacing_days)
+
+    @cached_property
+    def clock(self) -> Floats:
+        """The days of history so far. A hole counts as one ordinary step, since nothing was seen in it."""
+        steps = np.diff(self.days, prepend=self.days[0]).astype(np.float64)
+        holes = np.flatnonzero(self.gaps)
+        steps[holes] = spacing_before(self.spacing_days, holes)
+        return steps.cumsum()
+
+    @cached_property
+    def returns(self) -> Floats:
+        """The log return up to each close, and 0 at the first. One across a hole is scaled to its step on `clock`."""
+        returns = np.diff(self.log_closes, prepend=self.log_closes[0])
+        holes = np.flatnonzero(self.gaps)
+        steps = [times[holes] - times[holes - 1] for times in (self.clock, self.days)]
+        returns[holes] *= np.sqrt(steps[0] / steps[1])
+        return returns
+
     def keep(self, rows: Flags) -> History:
-        return History(self.days[rows], self.closes[rows], self.source)
+        """Only these rows, and the remarks on the time that they span."""
+        days = self.days[rows]
+        remarks = tuple(remark for remark in self.source.remarks if remark.concerns(days[0], days[-1]))
+        payout = None if self.payout is None else self.payout[rows]
+        layers = {name: layer[rows] for name, layer in self.layers.items()}
+        return History(days, self.closes[rows], replace(self.source, remarks=remarks), payout, layers)
 
     def between(self, start: date | None, end: date | None) -> History:
+        if start is None and end is None:
+            return self
         rows = (self.days >= to_day(start or date.min)) & (self.days <= to_day(end or date.max))
         if not rows.any():
             raise TrendcastError(
                 f"{self.source.name} runs from {self.date_at(0)} to {self.date_at(-1)}, "
-                "so --start and --as-of leave no prices."
+                "so `start` and `as_of` leave no prices."
             )
-        replay = replace(self.source, as_of=str(end or self.source.as_of))
-        return History(self.days[rows], self.closes[rows], replay)
+        return self.keep(rows)
 
-    def noting(self, *notes: str) -> History:
-        return replace(self, source=replace(self.source, notes=(*self.source.notes, *notes)))
+    def scaled(self, adjustment: str, factors: Floats) -> History:
+        """Each close times its factor, which is remembered so that a page can say what the adjustment did."""
+        return replace(self, closes=self.closes * factors, layers={**self.layers, adjustment: np.log(factors)})
+
+    def described(self, **facts: Any) -> History:
+        """With these fields of its source changed."""
+        return replace(self, source=replace(self.source, **facts))
+
+    def noting(self, *remarks: Remark | str) -> History:
+        added = (Remark(remark) if isinstance(remark, str) else remark for remark in remarks)
+        return self.described(remarks=(*self.source.remarks, *added)) if remarks else self
 
 
 def first_clash(days: Ints, closes: Floats) -> tuple[int, int] | None:

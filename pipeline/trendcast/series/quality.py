@@ -1,42 +1,37 @@
-"""Long gaps and suspect ticks. They are reported, and never altered."""
+"""Bad prices, and oddities that are kept."""
 
 import numpy as np
 
-from trendcast.errors import listing
+from trendcast.dates.spacing import HOLE_STEPS, VOTERS
 from trendcast.series.history import History
+from trendcast.series.remarks import Remark
 
-LONG_GAP_DAYS = 14  # longer than the longest holidays, such as Tokyo's eleven days in 2019
-LONG_GAP_STEPS = 2.5  # times the usual gap nearby, for weekly and monthly data
 SPIKE_SIZE = 0.05
 SPIKE_MULTIPLE = 8  # times the usual move nearby
 SPIKE_LEFT_OVER = 0.25  # of the move, once it has reversed
 NEARBY = 20  # observations on each side
 
 
-def oddities(history: History) -> list[str]:
-    notes = []
-    gaps = np.diff(history.days)
-    long_gaps = [
-        f"{history.date_at(i)} to {history.date_at(i + 1)}"
-        for i in np.flatnonzero(gaps > LONG_GAP_DAYS)
-        if _is_long(gaps[i], gaps[max(i - 3, 0) : i].tolist(), gaps[i + 1 : i + 4].tolist())
+def checked(history: History) -> History:
+    """The step that every source passes through."""
+    return history
+
+
+def oddities(history: History) -> list[Remark]:
+    """Holes in the data, and spikes too small to be certainly wrong."""
+    days, spacing = history.days.tolist(), history.spacing_days
+    remarks = [
+        Remark("There are no prices between these dates", (days[i - 1], days[i]), affects_figures=True)
+        for i in np.flatnonzero(history.gaps).tolist()
+        # What follows tells a hole from a change to rarer prices.
+        if days[i] - days[i - 1] > HOLE_STEPS * spacing[min(i + VOTERS, len(days) - 1)]
     ]
-    if long_gaps:
-        notes.append(f"There are no prices from {listing(long_gaps, 5)}.")
     moves = np.diff(history.log_closes)
     size = np.minimum(np.abs(moves[:-1]), np.abs(moves[1:]))
     reverses = (size > SPIKE_SIZE) & (np.abs(moves[:-1] + moves[1:]) < SPIKE_LEFT_OVER * size)
-    spikes = [
-        f"{history.date_at(i + 1)} ({history.closes[i + 1]:.6g})"
+    text = "A spike that reverses at once may be a bad tick, and is kept"
+    return remarks + [
+        Remark(text, (days[i + 1], days[i + 1]), f"{history.closes[i + 1]:.6g}", affects_figures=True)
         for i in np.flatnonzero(reverses)
         if size[i] > SPIKE_MULTIPLE * np.median(np.abs(moves[max(i - NEARBY, 0) : i + NEARBY]))
     ]
-    if spikes:
-        notes.append(f"A spike that reverses at once may be a bad tick, and is kept: {listing(spikes, 5)}.")
-    return notes
-
-
-def _is_long(gap: int, before: list[int], after: list[int]) -> bool:
-    # Each side is judged alone, so that a change from monthly to daily data is not a gap.
-    sides = [sorted(side)[len(side) // 2] for side in (before, after) if side]
-    return bool(sides) and gap > LONG_GAP_STEPS * max(sides)

@@ -29,11 +29,13 @@ class DamagedCache(TrendcastError):
 def yahoo_source(symbol: str, name: str | None, currency: str | None, exchange: str | None) -> Source:
     return Source(
         str(name or symbol),
-        "yahoo",
+        "provider",
+        symbol_slug(symbol),
         symbol,
         credit="Yahoo Finance",
         currency=currency or "",
         exchange=exchange or "",
+        real=False,
     )
 
 

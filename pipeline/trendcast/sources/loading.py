@@ -1,89 +1,116 @@
-"""From the options to a history: which source, which dates, and in which money."""
+"""From the options to quoted closes: which series there are, and each one cut to its dates and checked."""
+
+from __future__ import annotations
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import cast
 
-import numpy as np
+import pandas as pd
 
-from trendcast.dates import trading_days
 from trendcast.errors import TrendcastError
+from trendcast.options.choices import DEFAULT_SYMBOL
+from trendcast.options.groups import PriceOptions, SourceOptions, as_of, date_order
+from trendcast.series.freshness import is_stale
 from trendcast.series.history import History
-from trendcast.series.quality import oddities
-from trendcast.settings import DEFAULT_SYMBOL, Settings
+from trendcast.series.quality import checked
 from trendcast.sources.files.opening import read_sheet
 from trendcast.sources.files.price_file import PriceFile
-from trendcast.sources.inflation import deflated
+from trendcast.sources.frames import series_history
 from trendcast.sources.market import NothingCached, market_history
 from trendcast.sources.sample import sample_history
 
-OVERDUE_DAYS = 3  # so that Easter does not make a file stale
+_TABLES = {".csv", ".tsv", ".txt", ".xls", ".xlsx", ".gz", ".zip"}  # what is read of a folder
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    """One series to load. With nothing set, it is the default symbol."""
+
+    symbol: str | None = None
+    file: Path | None = None
+    series: pd.Series[float] | None = None
+
+    @property
+    def label(self) -> str:
+        return self.symbol or (self.file.name if self.file else "")
 
 
 class Loader:
-    """Reads each file once, however many series come from it."""
+    """Reads a file once, however many series in a row come from it."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._file = self._open(settings.csv, settings.column) if settings.csv else None
-        self._price_index = self._read_price_index(settings.cpi) if settings.cpi else None
+    def __init__(self) -> None:
+        self._last_file: dict[object, PriceFile] = {}
 
-    def symbols(self, named: list[str]) -> list[str | None]:
-        """Everything to report on, once each. None stands for the source's default."""
+    def picks(self, named: Sequence[str], options: PriceOptions) -> list[Pick]:
+        """Each series once."""
         symbols = [symbol.strip() for symbol in named if symbol.strip()]
-        if self._settings.symbols_file:
-            symbols += _listed_symbols(self._settings.symbols_file)
-        if self._file is None:
-            symbols = [symbol.upper() for symbol in symbols]
-        elif self._settings.all_series:
-            symbols += filter(None, self._file.names)
-        elif self._file.names == [""] and len(set(symbols)) > 1:
-            raise TrendcastError(f"{self._settings.csv} holds one series, so it takes at most one symbol.")
-        return [*dict.fromkeys(symbols)] or [None]
+        if options["symbols_file"]:
+            symbols += _listed_symbols(Path(options["symbols_file"]))
+        files = [file for path in cast(list[Path], options["csv"] or []) for file in _files_at(path)]
+        if not files:
+            return [Pick(symbol) for symbol in dict.fromkeys(map(str.upper, symbols))] or [Pick()]
+        if len(files) > 1 and symbols:
+            raise TrendcastError("With several files, name no symbols: each file gives its series.")
+        picks = []
+        for file in dict.fromkeys(files):
+            names = self._open(file, options).names if options["all_series"] or len(files) == 1 else []
+            if names == [""] and len(set(symbols)) > 1:
+                raise TrendcastError(f"{file} holds one series, so it takes at most one symbol.")
+            wanted = [*symbols, *filter(None, names if options["all_series"] else [])]
+            picks += [Pick(symbol, file) for symbol in dict.fromkeys(wanted)] or [Pick(file=file)]
+        return picks
 
-    def load(self, symbol: str | None, *, or_sample: bool = False) -> History:
+    def load(self, pick: Pick, options: PriceOptions, *, or_sample: bool = False) -> History:
         """`or_sample` lets a first run with no symbol, no network and no cache use the sample."""
-        settings = self._settings
-        if self._file is not None:
-            history = self._file.history(symbol)
-        elif settings.sample:
-            if symbol and symbol.upper() != DEFAULT_SYMBOL:
-                raise TrendcastError(f"The sample holds only {DEFAULT_SYMBOL}, not {symbol}.")
+        if pick.series is not None:
+            history = series_history(pick.series).described(dividends=options["dividends"])
+        elif pick.file:
+            history = self._open(pick.file, options).history(pick.symbol)
+        elif options["sample"]:
+            if pick.symbol not in (None, DEFAULT_SYMBOL):
+                raise TrendcastError(f"The sample holds only {DEFAULT_SYMBOL}, not {pick.symbol}.")
             history = sample_history()
         else:
             try:
-                history = market_history(DEFAULT_SYMBOL if symbol is None else symbol, settings)
+                history = market_history(pick.symbol or DEFAULT_SYMBOL, options)
             except NothingCached as error:
-                if symbol is not None or not or_sample or settings.require_fresh:
+                if pick.symbol or not or_sample or options["require_fresh"]:
                     raise
                 history = sample_history().noting(str(error))
-        return self.prepared(history)
+        if quoted_in := options["quoted_in"]:
+            if history.source.currency not in ("", quoted_in):
+                raise TrendcastError(f"{history.source.name} is in {history.source.currency}. Leave out `quoted_in`.")
+            history = history.described(currency=quoted_in)
+        return admitted(history, options)
 
-    def prepared(self, history: History) -> History:
-        """Adjusted, and with what a reader should know of its age and its oddities."""
-        history = self.adjusted(_aged(history, self._settings))
-        return history.noting(*oddities(history))
+    def _open(self, path: Path, options: PriceOptions) -> PriceFile:
+        how = path, options["column"], date_order(options), options["decimal"], bool(options["dividends"])
+        if how not in self._last_file:
+            self._last_file = {how: PriceFile(*how)}
+        return self._last_file[how]
 
-    def adjusted(self, history: History) -> History:
-        """Cut to the chosen dates, and deflated."""
-        if self._settings.start or self._settings.as_of:
-            history = history.between(self._settings.start, self._settings.as_of)
-        if self._price_index is None:
-            return history
-        if history.source.money_of:
-            raise TrendcastError(f"{history.source.name} is in real terms already. Leave out the price index.")
-        return deflated(history, self._price_index)
 
-    def _open(self, path: Path, column: str | None) -> PriceFile:
-        return PriceFile(path, column, self._settings.date_order, self._settings.decimal)
+def admitted(history: History, options: SourceOptions) -> History:
+    """What every source passes through."""
+    history = history.between(cast(date | None, options["start"]), as_of(options))
+    if not options["trust_prices"]:
+        history = checked(history)
+    if options["require_fresh"] and is_stale(history, as_of(options)):
+        raise TrendcastError(f"The prices of {history.source.name} end on {history.date_at(-1)}. Get newer ones.")
+    return history
 
-    def _read_price_index(self, path: Path) -> History:
-        try:
-            return self._open(path, self._settings.cpi_column).history()
-        except TrendcastError as error:
-            remedy = re.sub(r"Name the one to read.*", "Pick one with `column`.", str(error))
-            raise TrendcastError(remedy.replace("`column`", "`cpi_column`")) from None
+
+def _files_at(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = sorted(file for file in path.glob("[!.~]*") if file.suffix.lower() in _TABLES)
+    if not files:
+        raise TrendcastError(f"The folder {path} holds no file that ends in {', '.join(sorted(_TABLES))}.")
+    return files
 
 
 def _listed_symbols(path: Path) -> list[str]:
@@ -96,18 +123,3 @@ def _listed_symbols(path: Path) -> list[str]:
     if not symbols:
         raise TrendcastError(f"{path.name} lists no symbols.")
     return symbols
-
-
-def _aged(history: History, settings: Settings) -> History:
-    """Marks as stale what has no exchange calendar to be judged by, once it is well overdue."""
-    if history.source.kind == "yahoo":
-        return history
-    replayed = date.fromisoformat(history.source.as_of) if history.source.as_of else date.max
-    due = min(settings.as_of or replayed, trading_days.now().date())
-    if history.is_daily:
-        stale = bool(np.busday_count(history.date_at(-1), due) > OVERDUE_DAYS)
-    else:  # monthly figures are often dated the 1st, and published after the month's end
-        stale = (due - history.date_at(-1)).days > OVERDUE_DAYS + 2 * history.spacing_days[-1]
-    if stale and settings.require_fresh:
-        raise TrendcastError(f"The prices of {history.source.name} end on {history.date_at(-1)}. Get newer ones.")
-    return replace(history, source=replace(history.source, stale=bool(stale)))

@@ -2,18 +2,23 @@
 
 from importlib.resources import files
 
+from trendcast.options.choices import DEFAULT_SYMBOL
 from trendcast.series.history import History, Source
-from trendcast.settings import DEFAULT_SYMBOL
+from trendcast.series.remarks import Remark
 from trendcast.sources.cache import parse_closes
 
 _SOURCE = Source(
     name="S&P 500 (sample)",
-    kind="sample",
+    origin="sample",
+    slug="gspc_index_sample",
     symbol=DEFAULT_SYMBOL,
     credit="the sample bundled with trendcast, from the skfolio project",
     currency="USD",
     exchange="SNP",
-    notes=("This is the bundled sample, which ends in 2022. It is not today's market.",),
+    instrument="INDEX",
+    dividends=False,
+    real=False,
+    remarks=(Remark("This is the bundled sample, which ends in 2022. It is not today's market."),),
 )
 
 

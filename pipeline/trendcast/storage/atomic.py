@@ -1,11 +1,14 @@
 """Writes that leave either the old file or the new one, whatever happens."""
 
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
+
+READER_WAITS_SECONDS = (0.05, 0.2, 0.5, 1.0)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -19,11 +22,20 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    for wait in READER_WAITS_SECONDS:
+        with suppress(PermissionError):  # Windows refuses while a reader has the file open
+            draft.replace(path)
+            return
+        time.sleep(wait)
+    draft.replace(path)
 
 
 @contextmanager
@@ -31,6 +43,8 @@ def locked(folder: Path) -> Iterator[None]:
     """Keep other runs out of `folder` between a read and a write. A killed run frees the lock."""
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
+        for draft in folder.glob(".*.draft"):  # only a killed run leaves one
+            draft.unlink(missing_ok=True)
         yield
 
 

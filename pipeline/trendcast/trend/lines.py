@@ -13,8 +13,8 @@ from trendcast.numerics.descent import descend
 from trendcast.numerics.moments import Moments, window_moments
 from trendcast.numerics.scaling import scale_min_max, scale_standard
 from trendcast.numerics.windows import UnevenWindows
+from trendcast.options.choices import DEFAULT_WINDOWS, Scale, Scaling
 from trendcast.series.history import History
-from trendcast.settings import DEFAULT_WINDOWS, Scale, Scaling
 
 FEWEST_POINTS = 3  # two fix a line; the third gives it a scatter
 LEAST_COVER = 1 / 3  # of a default window's span: after a hole, a year may hold only its last few days

@@ -6,8 +6,8 @@ import pandas as pd
 from trendcast.dates.days import to_stamps
 from trendcast.dates.spans import Span
 from trendcast.numerics.arrays import Flags, Floats
+from trendcast.options.choices import Scale, Scaling
 from trendcast.series.history import History, label_column
-from trendcast.settings import Scale, Scaling
 from trendcast.trend.lines import Figures, Lines, fit_lines
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Ints
-from trendcast.settings import DateOrder
+from trendcast.options.choices import DateOrder
 from trendcast.sources.files import vocabulary
 from trendcast.sources.files.counted_dates import NOT_A_DATE
 from trendcast.sources.files.dates import (

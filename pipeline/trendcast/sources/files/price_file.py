@@ -12,14 +12,16 @@ from trendcast.dates.days import to_date, to_day
 from trendcast.dates.zones import market_days
 from trendcast.errors import TrendcastError, listing
 from trendcast.numerics.arrays import Floats, Ints
+from trendcast.options.choices import DateOrder
 from trendcast.series.history import History, Source, first_clash
-from trendcast.settings import DateOrder
+from trendcast.series.remarks import Remark
 from trendcast.sources.files.columns import find_columns
 from trendcast.sources.files.dated_sheet import read_dated_sheet
 from trendcast.sources.files.dates import unwind_centuries
 from trendcast.sources.files.layout import find_layout
 from trendcast.sources.files.marks import NumberReader
 from trendcast.sources.files.vocabulary import ADJUSTED, NO_RANK, close_rank, plain, words_of
+from trendcast.storage.slugs import text_slug
 
 LONGEST_GAP_DAYS = 36_525  # a date farther than this from the rest is a slip of the hand
 _ENDINGS = "price", "close", "index"  # `Gold` finds `Gold Price`
@@ -34,6 +36,8 @@ class PriceFile:
         decimal: str | None = None,
         adjusted: bool = False,
     ) -> None:
+        if adjusted:
+            raise TrendcastError(f"{path.name} has no adjusted close, so `dividends` cannot be had from it.")
         self._path, self._column = path, column
         self._sheet = read_dated_sheet(path)
         self._layout = layout = find_layout(self._sheet, order)
@@ -64,20 +68,20 @@ class PriceFile:
         if self._layout.utc_seconds is not None:  # each series of a file may have a zone of its own
             days[priced] = market_days(self._layout.utc_seconds[rows][priced])
         self._refuse_faults(days[priced], closes[priced], positions[priced])
-        notes = []
-        if skipped := len(rows) - len(priced):
-            notes.append(f"{skipped:,} {'row' if skipped == 1 else 'rows'} with no price skipped.")
+        skipped = np.setdiff1d(days, days[priced]).tolist() if len(priced) < len(rows) else []
+        notes = [Remark("Rows with no price are skipped", (day, day)) for day in skipped]
         if self._layout.serial_dates:  # R and Stata count days too, from other years
-            notes.append(f"The dates are read as a spreadsheet's serial numbers, and end on {to_date(days.max())}.")
+            notes.append(Remark(f"The dates are read as spreadsheet serial numbers, and end on {to_date(days.max())}."))
         if not self._column and close_rank(label) < NO_RANK and ADJUSTED.intersection(words_of(label)[:2]):
-            notes.append(f"The file has no plain close, so its column {label!r} is used.")
+            notes.append(Remark(f"The file has no plain close, so its column {label!r} is used."))
+        title = f"{name} ({label})" if self._column else name
         source = Source(
-            name=f"{name} ({label})" if self._column else name,
-            kind="file",
+            name=title,
+            origin="file",
             symbol=name,
-            location=f"{self._path.resolve()}\n{column}\n{key}",
+            slug=text_slug(title, f"{self._path.resolve()}\n{column}\n{key}"),
             credit=f"the file {self._path.name}",
-            notes=tuple(notes),
+            remarks=tuple(notes),
         )
         return History.validated(days[priced], closes[priced], source)
 

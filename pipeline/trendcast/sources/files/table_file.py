@@ -10,7 +10,7 @@ import pandas as pd
 from trendcast.dates.days import to_stamps
 from trendcast.errors import TrendcastError, listing
 from trendcast.numerics.arrays import Ints
-from trendcast.settings import DateOrder
+from trendcast.options.choices import DateOrder
 from trendcast.sources.files.counted_dates import NOT_A_DATE
 from trendcast.sources.files.dates import is_unmistakable_date, is_written_date, parse_dates, seconds_into_day
 from trendcast.sources.files.marks import NumberReader

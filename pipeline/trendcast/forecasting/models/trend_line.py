@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from trendcast.dates.spans import DAYS_PER_YEAR
+from trendcast.dates.spans import DAYS_PER_YEAR, Span
+from trendcast.forecasting.catalogue import Catalogue
 from trendcast.forecasting.horizons import Reach
-from trendcast.forecasting.outlook import LEVELS, MEDIAN, TINY
+from trendcast.forecasting.model import Model
+from trendcast.forecasting.outlook import LEVELS, TINY, Outlook
 from trendcast.numerics.arrays import Floats
-from trendcast.series.history import History
-from trendcast.trend.lines import Lines
 
 LOWEST_SHARE = 1e-3  # of the close: a line through prices can cross zero, which no price does
 
@@ -20,32 +20,38 @@ _FREEDOMS = np.concatenate([1 / np.linspace(1e-9, 1 / 201, 20), np.arange(200, 0
 
 
 @dataclass(frozen=True)
-class LineOutlook:
+class LineOutlook(Outlook):
     gap: Floats  # the extended line less the origin's close, in the units of the fit
     spread: Floats
     freedom: Floats
     close: Floats | None  # None where the fit is of log prices
 
-    def quantiles(self) -> Floats:
-        table = stdtrit(_FREEDOMS, LEVELS[:MEDIAN, None])
-        lower = np.array([np.interp(1 / self.freedom, 1 / _FREEDOMS, row) for row in table]) * self.spread
-        gaps: Floats = self.gap + np.concatenate([lower, np.zeros_like(lower[:1]), -lower[::-1]])
+    def quantiles(self, levels: Floats = LEVELS) -> Floats:
+        table = stdtrit(_FREEDOMS, levels[:, None])
+        gaps: Floats = np.array([np.interp(1 / self.freedom, 1 / _FREEDOMS, row) for row in table]) * self.spread
+        gaps += self.gap
         return gaps if self.close is None else np.log(np.maximum(1 + gaps / self.close, LOWEST_SHARE))
 
     def chance_of_loss(self) -> Floats:
         chance: Floats = stdtr(self.freedom, -self.gap / self.spread)
         return chance
 
-    def chance_of_fall(self, fall: float) -> Floats:
-        return np.full_like(self.gap, np.nan)  # the textbook interval says nothing of the path
 
-
-class TrendLine:
+class TrendLine(Model):
     name = "trend-line"
-    version = 1
 
-    def __init__(self, history: History, lines: Lines) -> None:
-        self._history, self._lines = history, lines
+    def __init__(self, catalogue: Catalogue, window: Span | None = None) -> None:
+        super().__init__(catalogue)
+        self._span = window or catalogue.windows.spans[-1]
+        self.window, self.title = str(self._span.label), f"Trend line, {self._span.in_words}"
+        self._lines = catalogue.lines(self._span)
+
+    def forms(self) -> list[Model]:
+        return [*(TrendLine(self._catalogue, window) for window in self._catalogue.windows.spans[:-1]), self]
+
+    def describe(self) -> str:
+        floor = " Where it would cross zero, it stops at a thousandth of the close." * (self._lines.scale == "linear")
+        return f"This forecast extends the trend line ({self._span.in_words}), a method with a poor record.{floor}"
 
     def predict(self, reach: Reach) -> LineOutlook:
         at, lines = reach.origins, self._lines
@@ -57,3 +63,6 @@ class TrendLine:
         if lines.scale == "log":
             return LineOutlook(line - self._history.log_closes[at], spread, count - 2, None)
         return LineOutlook(line - self._history.closes[at], spread, count - 2, self._history.closes[at])
+
+
+MODEL = TrendLine

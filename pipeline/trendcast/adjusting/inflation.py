@@ -1,15 +1,35 @@
 """Prices in real terms, deflated by a monthly price index as it was known on each day."""
 
-from dataclasses import replace
+import re
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from trendcast.dates.months import first_day, month_of
 from trendcast.errors import TrendcastError
+from trendcast.options.groups import PriceOptions, date_order
 from trendcast.series.history import History
+from trendcast.sources.files.price_file import PriceFile
+from trendcast.sources.frames import series_history
 
 PUBLISHED_ON = 15  # of the month after the one measured
 MOST_MONTHS_BEHIND = 3
+
+
+def adjust(parts: list[History], options: PriceOptions) -> list[History]:
+    return [deflated(part, _price_index(options)) for part in parts]
+
+
+def _price_index(options: PriceOptions) -> History:
+    given = options["cpi"]
+    if isinstance(given, pd.Series):
+        return series_history(given)
+    try:
+        return PriceFile(Path(given or ""), options["cpi_column"], date_order(options), options["decimal"]).history()
+    except TrendcastError as error:
+        remedy = re.sub(r"Name the one to read.*", "Pick one with `column`.", str(error))
+        raise TrendcastError(remedy.replace("`column`", "`cpi_column`")) from None
 
 
 def deflated(history: History, index: History) -> History:
@@ -28,8 +48,8 @@ def deflated(history: History, index: History) -> History:
     known = np.searchsorted(published, history.days, side="right") - 1
     if known[-1] < 0:
         raise TrendcastError(f"The price index starts in {first}, after the prices end.")
-    real = history.closes * index.closes[-1] / index.closes[known]
-    result = History(history.days, real, replace(history.source, money_of=last)).keep(known >= 0)
+    real = history.scaled("inflation", index.closes[-1] / index.closes[known])
+    result = real.described(real=True, money_of=last).keep(known >= 0)
     if known[0] < 0:
         return result.noting(f"Prices before {result.date_at(0)} are left out: the price index starts later.")
     return result
