@@ -15,6 +15,7 @@ import trustme
 
 MARKETS = {"ODD": ("Europe/Athens", "???", "EUR", 10), "^AXJO": ("Australia/Sydney", "ASX", "AUD", 10)}
 NEW_YORK = "America/New_York", "SNP", "USD", 9.5
+OTHER_HOSTS = "www.ecb.europa.eu stats.bis.org fred.stlouisfed.org cdn.cboe.com raw.githubusercontent.com".split()
 FAULTS = {
     "rate limit": (429, "Too Many Requests"),
     "gateway": (502, "<h1>Bad gateway</h1>"),
@@ -44,11 +45,12 @@ class Loopback(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def reply(self, status, text=""):
+        body = text if isinstance(text, bytes) else text.encode()
         self.send_response(status)
         self.send_header("Set-Cookie", "A3=test; Domain=.yahoo.com; Path=/; Max-Age=86400")
-        self.send_header("Content-Length", str(len(text.encode())))
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(text.encode())
+        self.wfile.write(body)
 
     def log_message(self, *_):
         pass
@@ -78,7 +80,9 @@ class YahooHandler(Handler):
     def do_GET(self):
         url = urlsplit(self.path)
         symbol = unquote(url.path.partition("/finance/chart/")[2])
-        if symbol:
+        if self.headers["Host"] in OTHER_HOSTS:
+            self.reply(*self.server.table(self.headers["Host"] + self.path))
+        elif symbol:
             self.reply(*self.server.chart(symbol, {name: value for name, (value,) in parse_qs(url.query).items()}))
         elif "/finance/quote" in url.path:
             self.reply(404, "{}")
@@ -90,7 +94,7 @@ class FakeYahoo(Loopback):
     def __init__(self, folder):
         super().__init__(TunnelHandler)
         authority, self.tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        authority.issue_cert("*.yahoo.com", "*.finance.yahoo.com").configure_cert(self.tls)
+        authority.issue_cert("*.yahoo.com", "*.finance.yahoo.com", *OTHER_HOSTS).configure_cert(self.tls)
         authority.cert_pem.write_to_path(trusted := str(folder / "authority.pem"))
         self.environment = {"https_proxy": self.address, "HTTPS_PROXY": self.address}
         self.environment |= dict.fromkeys(["CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"], trusted)
@@ -99,6 +103,12 @@ class FakeYahoo(Loopback):
     def reset(self):
         self.closes, self.requests, self.fault, self.faulty_requests = {}, [], None, np.inf
         self.paused, self.waiting = threading.Event(), threading.Event()
+        self.tables, self.table_requests = {}, []  # the other hosts' files, by a part of their address
+        self.meta, self.dividends = {}, {}  # by symbol: fields to replace; amounts by ex-date
+
+    def table(self, address):
+        self.table_requests.append(address)
+        return next(((200, body) for part, body in self.tables.items() if part in address), (503, ""))
 
     def chart(self, symbol, query):
         while self.paused.is_set():
@@ -125,11 +135,14 @@ class FakeYahoo(Loopback):
             "firstTradeDate": int(opens[0]),
             "validRanges": ["1d", "5d", "max"],
             "currentTradingPeriod": {"regular": session},
-        }
+        } | self.meta.get(symbol, {})
         asked = (opens >= start) & (opens < end)
         prices = [None if np.isnan(price) else price for price in closes[asked]]
         bars = dict.fromkeys(("open", "high", "low", "close"), prices) | {"volume": [1] * len(prices)}
         result = {"meta": meta, "timestamp": opens[asked].tolist(), "indicators": {"quote": [bars]}}
+        if symbol in self.dividends:
+            paid = self.dividends[symbol].reindex(closes.index)[asked].set_axis(opens[asked]).dropna()
+            result["events"] = {"dividends": {str(at): {"amount": sum_, "date": at} for at, sum_ in paid.items()}}
         return 200, json.dumps({"chart": {"result": [result], "error": None}})
 
 

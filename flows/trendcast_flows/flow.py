@@ -13,7 +13,7 @@ from prefect.artifacts import create_markdown_artifact
 from pydantic import Field
 
 from trendcast.errors import LateClose, TrendcastError
-from trendcast.options.declaring import Option, is_set
+from trendcast.options.declaring import Option
 from trendcast.options.groups import ReportOptions
 from trendcast.options.signatures import completed, spelled_out, typed_form
 from trendcast.running.batch import Outcome, report_all
@@ -34,8 +34,7 @@ class FailedSymbols(TrendcastError):
 
 def _as_field(option: Option) -> tuple[Any, None]:
     """Every field starts empty, so that what is filled in can be told from what is not."""
-    default = f" By default {option.default}." if is_set(option.default) else ""
-    return Annotated[typed_form(option) | None, Field(description=option.help + default)], None
+    return Annotated[typed_form(option) | None, Field(description=option.described)], None
 
 
 @flow(name="trend-forecast", description="Fetch prices, fit trends, forecast, and write the reports.")

@@ -21,6 +21,4 @@ def _as_flag(option: Option) -> tuple[Any, Any]:
     form = typed_form(option)
     kind = form if form is bool or get_origin(form) is Literal else list[str] if takes_several(option) else str
     negative = None if form is bool and option.default is None else ()  # None lets cyclopts add --no-...
-    shown = option.default is not None and form is not bool
-    parameter = Parameter(help=option.help, negative=negative, show_default=shown and str, allow_leading_hyphen=False)
-    return Annotated[kind, parameter], option.default
+    return Annotated[kind | None, Parameter(help=option.described, negative=negative)], None

@@ -34,6 +34,10 @@ class Option:
     excludes: str = ""
     kind: Any = None  # the field's type, without None
 
+    @property
+    def described(self) -> str:
+        return f"{self.help} By default {self.default}." if is_set(self.default) else self.help
+
 
 @cache
 def declared(group: type) -> dict[str, Option]:

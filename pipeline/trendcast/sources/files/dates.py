@@ -15,8 +15,8 @@ from trendcast.dates.days import to_day
 from trendcast.dates.months import days_into_month, first_day, month_of
 from trendcast.dates.zones import DAY
 from trendcast.numerics.arrays import Flags, Ints
-from trendcast.sources.files.counted_dates import NOT_A_DATE, SERIAL_NUMBERS, counted_days, unix_seconds
 from trendcast.options.choices import DateOrder
+from trendcast.sources.files.counted_dates import NOT_A_DATE, SERIAL_NUMBERS, counted_days, unix_seconds
 from trendcast.sources.files.numbers import BadCell
 from trendcast.sources.files.vocabulary import month_number
 
