@@ -12,7 +12,7 @@ from cyclopts import App, Parameter
 from trendcast.cli.app import build_app, execute
 from trendcast.cli.options import Open, Symbols, flags
 from trendcast.cli.output import say
-from trendcast.cli.price_commands import conclude
+from trendcast.cli.report_command import conclude
 from trendcast.options.groups import ReportOptions
 from trendcast.options.signatures import completed
 

@@ -1,14 +1,15 @@
-"""`report`, and the commands that print one step's table."""
+"""The commands that print one step's table."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from cyclopts import Parameter
 
-from trendcast.cli.options import Open, Symbols, flags
-from trendcast.cli.output import print_table, show_page
+from trendcast.cli.options import Symbols, flags
+from trendcast.cli.output import print_table
+from trendcast.cli.report_command import report
 from trendcast.errors import TrendcastError, log_notes
-from trendcast.options.groups import BacktestOptions, ForecastOptions, PriceOptions, ReportOptions, TrendOptions
+from trendcast.options.groups import BacktestOptions, ForecastOptions, PriceOptions, TrendOptions
 from trendcast.options.signatures import completed
 
 if TYPE_CHECKING:
@@ -16,25 +17,6 @@ if TYPE_CHECKING:
 
     from trendcast.analysis.analysis import Analysis
     from trendcast.dates.spans import Selection
-    from trendcast.running.batch import Outcome
-
-
-@flags(ReportOptions)
-def report(*symbols: Symbols, open_page: Open = False, **given: Unpack[ReportOptions]) -> None:
-    """Write the reports, without Prefect."""
-    from trendcast.running.batch import report_here
-    from trendcast.running.jobs import jobs_of
-    from trendcast.sources.loading import Loader
-
-    loader, options = Loader(), completed(ReportOptions, given)
-    conclude(report_here(jobs_of(loader.picks(symbols, options), options), loader), open_page=open_page)
-
-
-def conclude(outcome: "Outcome", *, open_page: bool) -> None:
-    for page in outcome.main_pages:
-        show_page(page, in_browser=open_page)
-    if outcome.problems:
-        raise TrendcastError("\n".join(outcome.problems))
 
 
 @flags(PriceOptions)
