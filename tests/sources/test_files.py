@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import trendcast
 from made_up import walk
+from trendcast.sources.files.price_file import PriceFile
 
 CLOSES = walk(70, end="2024-01-19", first=1010).round(2)
 
@@ -287,10 +288,48 @@ def test_a_number_in_another_column_settles_the_decimal_mark():
     assert read('Data,Último,Vol.\n13.08.2023,119.380,"8,73M"\n').tolist() == [119_380]
 
 
-def test_rows_with_no_price_are_skipped_and_counted(cli):
+def test_rows_with_no_price_are_skipped_and_dated(cli):
     cells = ["null", "10", "", ".", "0", "#N/A", "11"]
     assert read("date,close\n" + "".join(f"2024-01-1{i},{cell}\n" for i, cell in enumerate(cells))).tolist() == [10, 11]
-    assert "no price are skipped: 2024-01-10, 2024-01-12, 2024-01-13" in cli("prices", "--csv", "prices.csv").err
+    assert "no price are skipped: 2024-01-10, 2024-01-12 to 2024-01-15." in cli("prices", "--csv", "prices.csv").err
+
+
+@pytest.mark.parametrize(
+    ("header", "template"),
+    [
+        ("Date,Close,Adj Close,Volume", "{half},{p},5"),
+        ("timestamp,4. close,5. adjusted close,7. dividend amount", "{half},{p},0"),
+        ("Price,Adj Close,Adj Close,Close,Close\nTicker,A,B,A,B\nDate,,,,", "1,{p},2,{half}"),
+        ("Ticker,A,A,B,B\nPrice,Close,Adj Close,Close,Adj Close\nDate,,,,", "1,2,{half},{p}"),
+        ("Date,Close_A,Close_B,Adj Close_A,Adj Close_B", "1,{half},2,{p}"),
+        ("Index,A.Close,A.Adjusted,B.Close,B.Adjusted", "1,2,{half},{p}"),
+        ("date,ticker,close,adjOpen,adjClose", "B,{half},1,{p}\n{d:%Y-%m-%d},A,1,2,3"),
+    ],
+)
+def test_dividends_come_from_the_adjusted_close(header, template):
+    assert_same(read(f"{header}\n" + lines("{d:%Y-%m-%d}," + template), "B"), CLOSES / 2)
+    plain, adjusted = (PriceFile(Path("prices.csv"), adjusted=each).history("B") for each in (False, True))
+    assert adjusted.closes.tolist() == CLOSES.tolist()
+    assert (plain.source.dividends, adjusted.source.dividends) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("header", "cause"),
+    [
+        ("Date,Close,Adj Open,Adj Factor", "no adjusted close"),
+        ("Date,A,B,Split Adjusted Price", "no adjusted close"),
+        ("Date,A Close,A Adj Close,B Close", "no series B"),
+    ],
+)
+def test_dividends_are_refused_without_an_adjusted_close(header, cause):
+    with pytest.raises(trendcast.TrendcastError, match=cause):
+        read(f"{header}\n2024-01-02,5,6,7\n", "B", dividends=True)
+
+
+@pytest.mark.parametrize(("header", "column"), [("Date,Open,Adj Close", None), ("Date,Close,Adj Close", "adj close")])
+def test_an_adjusted_close_is_known_to_hold_dividends_however_it_was_chosen(header, column):
+    Path("prices.csv").write_text(f"{header}\n2024-01-02,5,6\n", "utf-8")
+    assert PriceFile(Path("prices.csv"), column).history().source.dividends is True
 
 
 @pytest.mark.parametrize(

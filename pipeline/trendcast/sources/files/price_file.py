@@ -20,7 +20,7 @@ from trendcast.sources.files.dated_sheet import read_dated_sheet
 from trendcast.sources.files.dates import unwind_centuries
 from trendcast.sources.files.layout import find_layout
 from trendcast.sources.files.marks import NumberReader
-from trendcast.sources.files.vocabulary import ADJUSTED, NO_RANK, close_rank, plain, words_of
+from trendcast.sources.files.vocabulary import is_adjusted_close, plain
 from trendcast.storage.slugs import text_slug
 
 LONGEST_GAP_DAYS = 36_525  # a date farther than this from the rest is a slip of the hand
@@ -36,9 +36,8 @@ class PriceFile:
         decimal: str | None = None,
         adjusted: bool = False,
     ) -> None:
-        if adjusted:
-            raise TrendcastError(f"{path.name} has no adjusted close, so `dividends` cannot be had from it.")
-        self._path, self._column = path, column
+        """`adjusted` reads the adjusted close, which has the dividends in it, and refuses a file without one."""
+        self._path, self._column, self._adjusted = path, column, adjusted
         self._sheet = read_dated_sheet(path)
         self._layout = layout = find_layout(self._sheet, order)
         self._columns = find_columns(self._sheet, layout, column, adjusted)
@@ -65,14 +64,18 @@ class PriceFile:
         priced = np.flatnonzero(~np.isnan(closes) & (closes != 0))
         if not len(priced):
             raise TrendcastError(f"{self._sheet.name} has no prices for {name}: the column {label!r} is empty.")
+        notes = []
         if self._layout.utc_seconds is not None:  # each series of a file may have a zone of its own
-            days[priced] = market_days(self._layout.utc_seconds[rows][priced])
+            moved = market_days(self._layout.utc_seconds[rows][priced]) - days[priced]
+            days = days + moved[np.searchsorted(priced, np.arange(len(days))).clip(max=len(priced) - 1)]
+            if moved.any():
+                notes.append(Remark("The times are in UTC, and are moved to the days that they were in their market."))
         self._refuse_faults(days[priced], closes[priced], positions[priced])
-        skipped = np.setdiff1d(days, days[priced]).tolist() if len(priced) < len(rows) else []
-        notes = [Remark("Rows with no price are skipped", (day, day)) for day in skipped]
+        if len(priced) < len(days):
+            notes += _skipped(days, days[priced])
         if self._layout.serial_dates:  # R and Stata count days too, from other years
             notes.append(Remark(f"The dates are read as spreadsheet serial numbers, and end on {to_date(days.max())}."))
-        if not self._column and close_rank(label) < NO_RANK and ADJUSTED.intersection(words_of(label)[:2]):
+        if is_adjusted_close(label) and not (self._column or self._adjusted) and key in self._series:
             notes.append(Remark(f"The file has no plain close, so its column {label!r} is used."))
         title = f"{name} ({label})" if self._column else name
         source = Source(
@@ -81,6 +84,7 @@ class PriceFile:
             symbol=name,
             slug=text_slug(title, f"{self._path.resolve()}\n{column}\n{key}"),
             credit=f"the file {self._path.name}",
+            dividends=is_adjusted_close(label) or None,
             remarks=tuple(notes),
         )
         return History.validated(days[priced], closes[priced], source)
@@ -151,6 +155,13 @@ class PriceFile:
                 f"{to_date(days[one])} has the price {closes[other]} here and {closes[one]} on line "
                 f"{sheet.lines[positions[one]]}. Keep one of them.",
             )
+
+
+def _skipped(days: Ints, priced: Ints) -> list[Remark]:
+    """One remark for each run of days with no price, as before a fund's launch."""
+    empty = np.setdiff1d(days, priced)
+    runs = np.split(empty, np.flatnonzero(np.diff(np.searchsorted(np.sort(priced), empty))) + 1)
+    return [Remark("Rows with no price are skipped", (int(run[0]), int(run[-1]))) for run in runs if len(run)]
 
 
 def _comparable(name: str) -> str:
