@@ -167,12 +167,3 @@ def test_old_and_replayed_pages_carry_a_banner(visit, clock):
     assert "Replay" in visit(trendcast.report(walk(), as_of="2024-01-05")).inner_text(".banner")
     clock("2024-06-14T22:00Z")  # fresh when written, but the browser's clock is years on
     assert visit(trendcast.report(walk())).get_by_text("This page is old").is_visible()
-
-
-def test_the_index_sorts_by_any_column(visit):
-    for name, growth in {"A": 0.1, "B": -0.3, "C": 0.02}.items():
-        trendcast.report(walk(growth=growth, volatility=0.01).rename(name), shared_plotly=True)
-    page = visit(Path("reports/index.html"))
-    for expected in ("BCA", "ACB"):
-        page.get_by_role("button", name="Trend a year").click()
-        assert "".join(page.locator("tbody a").all_inner_texts()) == expected

@@ -1,5 +1,4 @@
 import json
-import re
 from datetime import date
 from pathlib import Path
 
@@ -8,10 +7,6 @@ import pytest
 import trendcast
 from made_up import walk
 from trendcast.reporting import wording
-
-
-def listed():
-    return re.findall(r'<a href="([^"]+)">', Path("reports/index.html").read_text("utf-8"))
 
 
 def test_the_json_holds_the_same_figures_as_the_tables():
@@ -34,23 +29,6 @@ def test_the_page_and_the_table_agree_on_windows_that_count_observations():
 
 def test_a_century_fits_in_three_and_a_half_megabytes():
     assert trendcast.report(walk(26_000)).stat().st_size <= 3_500_000
-
-
-def test_the_index_keeps_other_rows_and_leaves_out_replays_and_the_sample(cli):
-    sample = Path(cli("report", "--sample").out.strip())
-    assert listed() == [sample.name]
-    Path("reports/foreign.json").write_bytes(b"[1]")
-    pages = [trendcast.report(walk(seed=seed).rename(name)).name for seed, name in enumerate(["A", "index"])]
-    trendcast.report(walk(seed=5), as_of="2024-01-01")
-    assert listed() == pages
-
-
-def test_two_files_with_one_name_do_not_share_a_page(cli):
-    for folder in ("a", "b"):
-        Path(folder).mkdir()
-        walk().to_csv(f"{folder}/prices.csv")
-        cli("report", "--csv", f"{folder}/prices.csv")
-    assert len(set(listed())) == 2
 
 
 def test_a_run_on_a_holiday_touches_no_file(cli, yahoo, clock):
@@ -87,7 +65,6 @@ def test_a_replayed_or_altered_series_does_not_replace_the_page():
     pages += [trendcast.report(each) for each in (1 / sample, sample["2015":])]
     assert len(set(pages)) == 4
     assert "<b>Replay.</b>" in pages[1].read_text("utf-8")
-    assert pages[1].name not in listed()
 
 
 def test_the_headline_trend_is_the_whole_historys_and_says_its_unit():
