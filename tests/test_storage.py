@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import trendcast
+from trendcast.storage.atomic import locked, write_atomically
 from trendcast.storage.slugs import symbol_slug
 
 # Adds one day at a time to the cache and the ledger: days `argv[1]`, `argv[1] + 2`, and so on.
@@ -69,6 +70,25 @@ def test_a_full_disk_leaves_the_files_as_they_were():
     _, error = writer(210, 220, "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))").communicate()
     assert b"x.csv" in error
     assert {path: path.read_bytes() for path in Path("data").rglob("*.*")} == before
+
+
+def test_a_killed_runs_draft_is_swept_away():
+    Path(".page.html.0a1b2c3d.draft").touch()
+    with locked(Path()):
+        assert not list(Path().glob("*.draft"))
+
+
+def test_a_file_that_a_reader_holds_open_is_replaced_once_it_lets_go(monkeypatch):
+    replace, refusals = Path.replace, iter([PermissionError()])
+
+    def as_on_windows(draft, path):
+        for refusal in refusals:
+            raise refusal
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    write_atomically(Path("page.html"), b"new")
+    assert Path("page.html").read_bytes() == b"new"
 
 
 @given(st.sets(st.text("^DJI.-_=/", min_size=1, max_size=4), min_size=30))

@@ -6,10 +6,22 @@ from typing import TYPE_CHECKING
 from trendcast.errors import TrendcastError
 
 __version__ = "0.2.0"
-__all__ = ["TrendcastError", "analyse", "backtest", "fit", "forecast", "prices", "report", "scores", "trends"]
+__all__ = [
+    "TrendcastError",
+    "analyse",
+    "backtest",
+    "fit",
+    "forecast",
+    "plan",
+    "prices",
+    "report",
+    "rule",
+    "scores",
+    "trends",
+]
 
 if TYPE_CHECKING:
-    from trendcast.api import analyse, backtest, fit, forecast, prices, report, scores, trends
+    from trendcast.api import analyse, backtest, fit, forecast, plan, prices, report, rule, scores, trends
 else:
 
     def __getattr__(name):

@@ -14,7 +14,7 @@ import pandas as pd
 
 from trendcast.analysis.analysis import Analysis
 from trendcast.backtesting.scores import score_rows
-from trendcast.errors import TrendcastError
+from trendcast.errors import TrendcastError, log_notes
 from trendcast.options.choices import Scaling, Solver
 from trendcast.options.declaring import is_set, settled
 from trendcast.options.groups import (
@@ -23,8 +23,10 @@ from trendcast.options.groups import (
     ForecastOptions,
     LineOptions,
     ModelOptions,
+    PlanOptions,
     PriceOptions,
     ReportOptions,
+    RuleOptions,
     Spans,
     TrendOptions,
 )
@@ -33,6 +35,7 @@ from trendcast.regression.design import Design
 from trendcast.regression.result import Fit, compare_solvers, fit_design
 from trendcast.regression.solvers import Controls
 from trendcast.running.jobs import Job, jobs_of
+from trendcast.running.plans import plan_job
 from trendcast.running.tables import analysed, series_name, stacked
 from trendcast.sources.frames import split_frame
 from trendcast.sources.loading import Loader, Pick
@@ -77,6 +80,28 @@ def backtest(
     return _table(
         closes, BacktestOptions, {"horizons": horizons, "every": every, **options}, lambda each: each.backtest
     )
+
+
+@spelled_out(PlanOptions)
+def plan(closes: Closes = None, *, history: bool = False, **options: Unpack[PlanOptions]) -> pd.DataFrame:
+    """The balance of saving or withdrawing, year by year; or with `history`, the same plan from each past month.
+
+    Symbols are taken with dividends and after inflation, unless `dividends` or `real` is False.
+    """
+    return _table(closes, PlanOptions, options, lambda each: each.plan_history if history else each.plan)
+
+
+@spelled_out(RuleOptions)
+def rule(closes: Closes = None, *, rows: bool = False, **options: Unpack[RuleOptions]) -> pd.DataFrame:
+    """Following the trend, against holding and a fixed mix; or with `rows`, their values at every close."""
+
+    def table(analysis: Analysis) -> pd.DataFrame:
+        found = analysis.require_rule()
+        if options.get("cash_rate") is None:
+            log_notes(analysis.history.source.name, [found.cash.description])
+        return found.rows if rows else found.table
+
+    return _table(closes, RuleOptions, options, table)
 
 
 def scores(rows: pd.DataFrame, baseline: str = "drift") -> pd.DataFrame:
@@ -154,7 +179,7 @@ def _for_each(
 ) -> Any:
     """One series' result as it is, and those of a frame or a list joined."""
     loader = Loader()
-    jobs = _jobs(closes, group, given, loader)
+    jobs = [plan_job(job) if group is PlanOptions else job for job in _jobs(closes, group, given, loader)]
     is_one = closes is None or isinstance(closes, str | pd.Series) or is_set(given.get("weights"))
     if is_one and len(jobs) == 1 and not given.get("all_series"):
         return part(analysed(jobs[0], loader))

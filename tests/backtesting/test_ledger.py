@@ -1,10 +1,13 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from made_up import walk
+from trendcast.backtesting import live
+from trendcast.sources.frames import series_history
 
 LEDGER = Path("data/forecasts/spy.csv")
 CLOSES = walk(1000)
@@ -81,3 +84,44 @@ def test_a_corrected_close_is_not_taken_for_a_split(run_on):
     run_on("2024-05-02", closes=CLOSES.mask(CLOSES.index == "2024-05-02", CLOSES * 0.9))
     matured = run_on("2024-06-14")["live_forecasts"]
     assert [row["actual"] for row in matured] == pytest.approx([CLOSES["2024-06-03"]] * 2)
+
+
+@pytest.mark.parametrize("split", [1, 4, 1.05])
+@pytest.mark.parametrize("corrected", [[], [0], [0, 1], [3, 4], [7]], ids=str)
+def test_corrections_and_splits_are_told_apart(corrected, split):
+    origins = CLOSES["2024-03-01":].index[:8]
+    rows = pd.DataFrame({"origin": origins, "horizon": "1m", "target": origins, "close": CLOSES[origins].to_numpy()})
+    rows.loc[corrected, "close"] *= 1.04
+    found = live.scored(rows, series_history(CLOSES / split))
+    np.testing.assert_allclose(found.actual, CLOSES[found.target])
+
+
+@pytest.mark.parametrize("spelled", ["45413", "24-05-01", "5/1/2024", "01/05/2024"])
+def test_dates_that_a_spreadsheet_changed_are_refused(run_on, cli, spelled):
+    run_on("2024-05-01")
+    LEDGER.write_bytes(changed := LEDGER.read_bytes().replace(b"\n2024-05-01", b"\n" + spelled.encode()))
+    assert f"'{spelled}' is not a date" in cli("report", "SPY").refusal
+    assert LEDGER.read_bytes() == changed
+
+
+def test_a_ledger_saved_by_an_editor_is_still_the_ledger(run_on):
+    run_on("2024-05-01")
+    LEDGER.write_text(LEDGER.read_text("utf-8") + "," * 17 + "\n\n", "utf-8-sig", newline="\r\n")
+    for _ in range(2):
+        assert [record["made"] for record in run_on("2024-05-02")["live_records"]] == [2] * 4
+
+
+def test_a_vanished_ledger_is_told_until_it_is_restored(run_on):
+    run_on("2024-05-01")
+    backup = LEDGER.read_bytes()
+    LEDGER.unlink()
+    for day in ("2024-05-02", "2024-05-03"):
+        assert "lost its rows from 2024-05-01" in run_on(day)["notes"][-1]
+    LEDGER.write_bytes(backup)
+    assert "lost" not in str(run_on("2024-05-06")["notes"])
+
+
+def test_the_live_record_joins_equal_horizons_and_sorts_them(run_on):
+    run_on("2024-05-01", "--horizons", "1y")
+    records = run_on("2024-05-02", "--horizons", "12m,1w")["live_records"]
+    assert [(record["horizon"], record["made"]) for record in records] == [("1w", 1), ("1y", 2)]

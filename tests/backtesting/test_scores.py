@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn.metrics import brier_score_loss, mean_pinball_loss
 
 import trendcast
@@ -52,3 +53,60 @@ def test_a_horizon_with_no_outcome_yet_has_no_rows_and_no_verdict(cli):
     walk(300).to_csv("short.csv")
     assert cli("backtest", "--csv", "short.csv", "--horizons", "1y", "--rows").table.empty
     assert (cli("backtest", "--csv", "short.csv", "--horizons", "1y").table.note == "too few to judge").all()
+
+
+def bell(past, years):
+    return past.iloc[-1] * np.exp(0.2 * np.sqrt(years) * stats.norm.ppf(LEVELS))
+
+
+def test_an_own_model_is_handed_only_the_past_and_cannot_harm_it():
+    closes, seen = walk(), []
+
+    def nosy(past, years):
+        quantiles = bell(past, years)
+        seen.append((past.index[-1], past.to_numpy().base, past.index.to_numpy().base, len(past)))
+        past.iloc[:] = 1.0
+        return quantiles
+
+    rows = trendcast.backtest(closes, "3m", model=nosy, every=21)
+    assert (
+        [origin for origin, *_ in seen]
+        == rows.origin.tolist()
+        == trendcast.backtest(closes, "3m").origin[::21].tolist()
+    )
+    assert all(whole is None or whole.size == size for _, *wholes, size in seen for whole in wholes)
+    np.testing.assert_allclose(rows.q50, closes[rows.origin])
+    assert set(rows.model) == {"nosy"}
+
+
+@pytest.mark.parametrize("bad", [[1, 2, 3], [7, 6, 5, 4, 3, 2, 1], [-3, -2, -1, 0, 1, 2, 3]])
+def test_an_own_model_must_give_seven_rising_prices(bad):
+    with pytest.raises(trendcast.TrendcastError, match="seven prices in rising order"):
+        trendcast.forecast(walk(), model=lambda past, years: bad)
+
+
+def test_any_model_in_the_rows_can_be_the_baseline_and_series_stay_apart():
+    frame = pd.DataFrame({"a": walk(), "b": walk(seed=1)})
+    mine, theirs = (trendcast.backtest(frame, "1m", model=model) for model in (bell, "no-change"))
+    least = ["series", "model", "origin", "horizon", "close", *QUANTILES, "actual"]
+    scores = trendcast.scores(pd.concat([mine, theirs])[least], baseline="no-change").set_index(["model", "series"])
+    expected = 1 - pinball(mine[mine.series == "b"]) / pinball(theirs[theirs.series == "b"])
+    assert (scores.skill["bell", "b"], scores.skill["no-change", "a"]) == pytest.approx((expected, 0))
+    assert scores.periods["bell", "a"] == trendcast.scores(mine).periods[0]
+    assert trendcast.scores(mine[least]).skill.isna().all()
+    with pytest.raises(trendcast.TrendcastError, match="no model 'ets'"):
+        trendcast.scores(mine, baseline="ets")
+
+
+def test_missing_forecasts_are_left_out_and_crossed_ones_refused():
+    closes = walk()
+
+    def shy(past, years):
+        return bell(past, years) * (1 if past.index[-1].year > 2022 else np.nan)
+
+    rows = trendcast.backtest(closes, 5, model=shy)
+    known = rows.dropna(subset="q50")
+    for score in (trendcast.scores(rows).iloc[0], trendcast.analyse(closes, horizons=5, model=shy).scores.iloc[0]):
+        assert (score.origins, score.held80) == (len(known), known.actual.between(known.q10, known.q90).mean())
+    with pytest.raises(trendcast.TrendcastError, match="quantiles that cross"):
+        trendcast.scores(rows.assign(q10=rows.q90))

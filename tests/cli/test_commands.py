@@ -98,7 +98,18 @@ def test_a_reader_that_stops_early_causes_no_traceback():
     with subprocess.Popen([*PROGRAM, "trends", "--sample"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert b"Error" not in process.stderr.read()
+        assert (len(process.stderr.readlines()), process.wait()) == (1, 0)  # the one line says that it is the sample
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
+def test_a_table_that_is_cut_short_is_a_failure():
+    limited = (
+        "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)); import trendcast_flows.cli as c"
+    )
+    with Path("out.csv").open("wb") as out:
+        command = [sys.executable, "-uBc", f"{limited}; c.main()", "prices", "--sample"]
+        done = subprocess.run(command, stdout=out, stderr=subprocess.PIPE)
+    assert (done.returncode, b"File too large" in done.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("value", [1e-300, 5e-324, 0.1 + 0.2, 1e22, 123456789.125])

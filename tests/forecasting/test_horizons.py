@@ -81,3 +81,32 @@ def test_a_hole_or_a_new_frequency_does_not_stretch_a_count_horizon(cli, clock, 
     closes.to_csv("prices.csv")
     clock("2024-06-20T22:00Z")
     assert "end on 2024-06-14" in cli("prices", "--csv", "prices.csv", "--require-fresh").refusal
+
+
+@pytest.mark.parametrize("freq", ["MS", "ME", "BMS", "BME", "BQE"])
+def test_on_monthly_prices_a_horizon_is_a_whole_number_of_months(freq):
+    closes = walk(200, freq=freq)
+    rows = trendcast.backtest(closes, "3m,1y")
+    months = rows.target.dt.to_period("M").astype(int) - rows.origin.dt.to_period("M").astype(int)
+    assert months.tolist() == rows.horizon.map({"3m": 3, "1y": 12}).tolist()
+    assert trendcast.forecast(closes, "1y").target[0].to_period("M") == closes.index[-1].to_period("M") + 12
+
+
+@pytest.mark.parametrize("horizon", ["1m", 21])
+def test_no_outcome_comes_from_the_far_side_of_a_hole(horizon):
+    closes = walk(1500)
+    rows = trendcast.backtest(closes.drop(closes["2021-03":"2021-12"].index), horizon)
+    assert (rows.target - rows.origin).dt.days.max() <= 34
+    assert len(rows) == len(trendcast.backtest(closes, horizon)) - len(closes["2021-01-29":"2021-12"])
+
+
+@pytest.mark.parametrize("model", ["anchored", "no-change"])
+def test_a_hole_neither_widens_nor_narrows_the_bands(model):
+    def width(closes):
+        row = trendcast.forecast(closes, "1y", model=model).iloc[0]
+        return np.log(row.q90 / row.q10)
+
+    closes = walk(2600)
+    stray = pd.concat([pd.Series([17.0], pd.to_datetime(["1950-01-03"])), closes])
+    resumed = pd.concat([closes.iloc[:-2].shift(-60 * 365, freq="D"), closes.iloc[-2:]])
+    assert [width(stray), width(resumed)] == pytest.approx([width(closes)] * 2, rel=0.03)

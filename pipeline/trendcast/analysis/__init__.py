@@ -1,1 +1,1 @@
-"""Everything that is computed about one series, without any I/O."""
+"""Everything that is computed about one series."""

@@ -1,8 +1,10 @@
 """The one source of every table, figure and page. Each part is computed when it is first asked for."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from trendcast.backtesting.comparison import compare_models, score_table
@@ -10,10 +12,16 @@ from trendcast.backtesting.walk_forward import backtest_rows
 from trendcast.dates.spans import Selection, Span
 from trendcast.errors import TrendcastError
 from trendcast.forecasting.catalogue import Catalogue
-from trendcast.forecasting.horizons import choose_horizons
+from trendcast.forecasting.horizons import can_forecast, choose_horizons
 from trendcast.forecasting.table import forecast_table
+from trendcast.investing.cash import Cash, cash_for
+from trendcast.investing.paths import Paths, simulated
+from trendcast.investing.plan import Terms, history_table, plan_table
+from trendcast.investing.rule import Rule
+from trendcast.investing.spreading import Spreading, spreading
 from trendcast.options.groups import AllOptions
 from trendcast.series.history import History
+from trendcast.series.investment import require_investment
 from trendcast.series.key import Key
 from trendcast.series.quality import oddities
 from trendcast.series.remarks import Remark
@@ -61,6 +69,42 @@ class Analysis:
     def scores(self) -> pd.DataFrame:
         """Of every model, on the same origins."""
         return score_table(compare_models(self.models, self._some_horizons(), self.options["every"]))
+
+    @cached_property
+    def cash(self) -> Cash:
+        """The one part that may download anything: a policy rate, briefly."""
+        return cash_for(self.history, self.options)
+
+    def require_rule(self) -> Rule:
+        history = require_investment(self.history, "the rule")
+        lines = self.models.lines(Span.parse(self.options["window"], "window"), "log")
+        return Rule(history, lines, float(self.options["cost"]), self.cash)
+
+    @cached_property
+    def rule(self) -> Rule | None:
+        """None for a history that is too short, or of no investment. `require_rule` says which."""
+        with suppress(TrendcastError):
+            return self.require_rule()
+        return None
+
+    @cached_property
+    def spreading(self) -> Spreading | None:
+        return spreading(self.history, self.cash) if self.rule else None
+
+    def paths(self, years: int) -> Paths:
+        """The forecast as paths, after a plan's fee."""
+        history = require_investment(self.history, "a plan")
+        if not can_forecast(history, np.array([len(history) - 1]), Span.parse(f"{years}y", "horizon"))[0]:
+            raise TrendcastError(f"{history.source.name} is too short for a plan, which needs three years of prices.")
+        return Paths.of(simulated(history, self.models.named("anchored"), years), Terms.of(self.options).fee)
+
+    @cached_property
+    def plan(self) -> pd.DataFrame:
+        return plan_table(self.paths(self.options["years"]), Terms.of(self.options))
+
+    @cached_property
+    def plan_history(self) -> pd.DataFrame:
+        return history_table(require_investment(self.history, "a plan"), Terms.of(self.options))
 
     def _some_horizons(self) -> list[Span]:
         if not self.horizons.spans:

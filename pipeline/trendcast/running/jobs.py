@@ -7,6 +7,7 @@ from trendcast.adjusting.chain import adjusted
 from trendcast.errors import TrendcastError, explain
 from trendcast.options.groups import AllOptions
 from trendcast.series.history import History
+from trendcast.series.remarks import sentences
 from trendcast.sources.loading import Loader, Pick
 
 
@@ -24,11 +25,16 @@ class Job:
         return f"{self.label}: {explain(error)}" if self.label else explain(error)
 
     def load(self, loader: Loader, *, or_sample: bool = False) -> History:
-        history = adjusted([loader.load(pick, self.options, or_sample=or_sample) for pick in self.picks], self.options)
-        if self.options["name"] or self.options["kind"]:
-            name, kind = self.options["name"] or history.source.name, self.options["kind"] or history.source.kind
-            return history.described(name=name, kind=kind)
-        return history
+        options = self.options
+        parts = [loader.load(pick, options, or_sample=or_sample) for pick in self.picks]
+        history = adjusted(
+            [part.described(kind=options["kind"]) if options["kind"] else part for part in parts], options
+        )
+        if options["require_fresh"] and history.source.stale:  # as when the exchange rates end early
+            raise TrendcastError(
+                " ".join([f"It ends on {history.date_at(-1)}.", *sentences(history.source.remarks, 1)])
+            )
+        return history.described(name=options["name"]) if options["name"] else history
 
 
 def jobs_of(picks: Sequence[Pick], options: AllOptions) -> list[Job]:

@@ -21,6 +21,6 @@ def fresh_until(history: History) -> date:
 
 def is_stale(history: History, as_of: date | None) -> bool:
     """A provider knows its market's calendar. Other prices are stale once they are well overdue."""
-    if history.source.origin == "provider":
+    if history.source.origin == "provider" or history.source.stale:
         return history.source.stale
     return min(as_of or date.max, trading_days.now().date()) > fresh_until(history)

@@ -32,6 +32,7 @@ class Source:
     symbol: str = ""
     credit: str = ""
     currency: str = ""
+    quoted_in: str = ""  # the currency before any adjustment
     exchange: str = ""  # Yahoo's code
     instrument: str = ""  # Yahoo's type, such as INDEX or ETF
     kind: Kind | None = None  # where the user gave it
@@ -138,6 +139,18 @@ class History:
             )
         return self.keep(rows)
 
+    def only(self, rows: Flags, cause: str) -> History:
+        """Without the rows that an adjustment cannot serve. If the last ones go, what is left is stale."""
+        if rows.all():
+            return self
+        if not rows.any():
+            raise TrendcastError(f"No prices of {self.source.name} are left: {cause}.")
+        edges = np.flatnonzero(np.diff(rows, prepend=True, append=True)).reshape(-1, 2) - np.arange(2)
+        remarks = (
+            Remark(f"Prices are left out, as {cause}", (first, last)) for first, last in self.days[edges].tolist()
+        )
+        return self.keep(rows).noting(*remarks).described(stale=self.source.stale or not rows[-1])
+
     def scaled(self, adjustment: str, factors: Floats) -> History:
         """Each close times its factor, which is remembered so that a page can say what the adjustment did."""
         return replace(self, closes=self.closes * factors, layers={**self.layers, adjustment: np.log(factors)})
@@ -145,6 +158,9 @@ class History:
     def described(self, **facts: Any) -> History:
         """With these fields of its source changed."""
         return replace(self, source=replace(self.source, **facts))
+
+    def crediting(self, source: str) -> History:
+        return self.described(credit=f"{self.source.credit}, {source}")
 
     def noting(self, *remarks: Remark | str) -> History:
         added = (Remark(remark) if isinstance(remark, str) else remark for remark in remarks)

@@ -1,0 +1,1 @@
+"""What an investor could do with a series: follow a plan, or a rule."""
