@@ -31,5 +31,5 @@ def test_real_prices_assume_real_growth_and_say_so():
 def test_an_index_that_cannot_serve_is_refused(cli):
     assert "--cpi-column" in cli("prices", "--csv", "prices.csv", "--cpi", "cpi.csv").refusal
     assert "each month" in cli("prices", "--csv", "prices.csv", "--cpi", "prices.csv").refusal
-    walk(end="2024-08-01").to_csv("later.csv")
+    walk(end="2024-10-01").to_csv("later.csv")
     assert "ends in 2024-04" in cli("prices", "--csv", "later.csv", "--cpi", "cpi.csv", "--cpi-column", "cpi").refusal

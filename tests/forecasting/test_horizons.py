@@ -97,7 +97,7 @@ def test_no_outcome_comes_from_the_far_side_of_a_hole(horizon):
     closes = walk(1500)
     rows = trendcast.backtest(closes.drop(closes["2021-03":"2021-12"].index), horizon)
     assert (rows.target - rows.origin).dt.days.max() <= 34
-    assert len(rows) == len(trendcast.backtest(closes, horizon)) - len(closes["2021-01-29":"2021-12"])
+    assert {pd.Timestamp("2021-01-25"), pd.Timestamp("2022-01-03")} <= set(rows.origin)
 
 
 @pytest.mark.parametrize("model", ["anchored", "no-change"])

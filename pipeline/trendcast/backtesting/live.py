@@ -15,7 +15,7 @@ from trendcast.series.history import History
 
 LATEST_ROWS = 8
 SAME_BASIS = 1e-3  # wider than rounding to cents
-SMALLEST_SPLIT = 1.19  # six for five. Smaller ones are told from corrections only by how many origins they move.
+SMALLEST_SPLIT = 0.17  # as a log: six for five. Smaller ones are told only by how many origins they move.
 MOST_CORRECTED = 4  # origins in a row
 
 
@@ -69,14 +69,14 @@ def _bases(days: Ints, ratios: Floats) -> Floats:
     logs, basis = by_origin.to_numpy(), 0.0
     bases = np.zeros(len(logs))
     for position in range(len(logs))[::-1]:
-        if abs(logs[position] - basis) > SAME_BASIS:
-            nearby = logs[max(position - MOST_CORRECTED, 0) : position + 1]
-            if abs(logs[position] - basis) > np.log(SMALLEST_SPLIT):
-                is_split = np.abs(nearby - basis).min() > np.log(SMALLEST_SPLIT)
-            else:
-                is_split = len(nearby) > MOST_CORRECTED and np.ptp(nearby) < SAME_BASIS
-            if is_split:  # the ratio that most of them share, in case this very one was corrected too
-                basis = nearby[::-1][(np.abs(nearby[::-1, None] - nearby) < SAME_BASIS).sum(axis=1).argmax()]
+        own, nearby = logs[position], logs[max(position - 2 * MOST_CORRECTED, 0) : position + 1]
+        if np.abs(nearby - basis).min() > SAME_BASIS:
+            # The ratio that most of them share, in case this very one was corrected too.
+            alike = nearby[np.abs(nearby - own) < SMALLEST_SPLIT][::-1]
+            votes = (np.abs(alike[:, None] - alike) < SAME_BASIS).sum(axis=1)
+            shared = alike[votes.argmax()]
+            is_split = abs(shared - basis) > SMALLEST_SPLIT or votes.max() > MOST_CORRECTED
+            basis = shared if is_split and abs(own - shared) < abs(own - basis) else basis
         bases[position] = basis
     return np.exp(pd.Series(bases, by_origin.index).reindex(days).to_numpy(np.float64))
 

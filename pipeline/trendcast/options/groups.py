@@ -68,6 +68,9 @@ class SourceOptions(DownloadOptions, FileOptions, total=False):
 class PriceOptions(SourceOptions, total=False):
     """The adjustments are made in the order in which they stand here."""
 
+    kind: Annotated[Kind | None, Option(
+        "What the series is. By default its provider or its prices tell.",
+        changes="series", tag="{}", caption="taken as {}")]
     dividends: Annotated[bool | None, Option(
         "Reinvest dividends.", changes="series", caption="with dividends", step="dividends")]
     currency: Annotated[str | None, Option(
@@ -101,9 +104,6 @@ class TrendOptions(LineOptions, total=False):
 
 
 class AssumptionOptions(PriceOptions, total=False):
-    kind: Annotated[Kind | None, Option(
-        "What the series is. By default its provider or its prices tell.",
-        changes="series", tag="{}", caption="taken as {}")]
     prior_growth: Annotated[Percent | None, Option(
         "The long-run growth, in per cent a year, that is blended with the trend. By default the kind's.",
         None, readers.growth, tag="growth-{}", caption="assuming {}% growth")]
