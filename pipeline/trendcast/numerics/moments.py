@@ -42,17 +42,16 @@ class Timeline:
         self._running = np.zeros((2, len(days) + 1), np.int64)
         days.cumsum(out=self._running[0, 1:])
         (days * days).cumsum(out=self._running[1, 1:])
-        self._known = np.bincount(days - (days[0] - 1)).cumsum()
+        self._known = np.bincount(days - (days[0] - 1)).cumsum(dtype=np.int32)
 
     def count_through(self, days: Ints) -> Ints:
         """`searchsorted(self.days, days, "right")`, read from a table in a tenth of the time."""
-        return np.asarray(self._known.take(days - (self.days[0] - 1), mode="clip"))
+        return np.asarray(self._known.take(days - (self.days[0] - 1), mode="clip"), np.int64)
 
-    def sums(self, windows: UnevenWindows) -> tuple[Floats, Floats, Floats]:
+    def sums(self, first: Ints) -> tuple[Floats, Floats, Floats]:
         """Each window's count, and the sums of the days since its last date and of their squares."""
-        count = windows.last - windows.first
-        count += 1
-        total, squares = (running[1:] - running.take(windows.first) for running in self._running)
+        count = np.arange(1, len(first) + 1) - first
+        total, squares = (running[1:] - running.take(first) for running in self._running)
         since_last = total - count * self.days
         total += since_last  # (day - last)^2 = day^2 - last * (day + (day - last))
         total *= self.days
@@ -62,8 +61,8 @@ class Timeline:
 
 def window_moments(timeline: Timeline, y: Floats, windows: UnevenWindows) -> Moments:
     """Of `y` against the days since each window's last date, which are 0 or less."""
-    count, mean_t, var_t = timeline.sums(windows)
     cov, var_y, mean_y = _sums_from_anchors(timeline.t, y, windows)
+    count, mean_t, var_t = timeline.sums(windows.first)
     # So far these are sums. Turning them into moments in place keeps the work in the processor's cache.
     share = 1 / count
     for moment in (mean_t, var_t, cov, var_y, mean_y):

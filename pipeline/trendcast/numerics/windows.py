@@ -7,7 +7,6 @@ start. Neighbouring windows share an anchor, and so share those two running sums
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -23,10 +22,12 @@ class UnevenWindows:
     """One window for each observation. Window `i` runs from `first[i]` to `i`, and starts never go back."""
 
     def __init__(self, first: Ints) -> None:
-        self.first, self.last = first, np.arange(len(first))
-        starts, observations, anchors = first.data, len(first), [0]
-        while anchors[-1] < observations:  # the next is the end of the first window that starts after this one
-            anchors.append(bisect_right(starts, anchors[-1], anchors[-1]))
+        self.first = first
+        # The next anchor is the end of the first window that starts after this one.
+        next_anchor = np.bincount(first, minlength=len(first)).cumsum().data
+        anchors, observations = [anchor := 0], len(first)
+        while anchor < observations:
+            anchors.append(anchor := next_anchor[anchor])
         bounds = np.array(anchors)
         self._anchors, self._served = bounds[:-1], bounds[1:] - bounds[:-1]
 
@@ -35,7 +36,7 @@ class UnevenWindows:
 
     def sides(self) -> Iterator[Side]:
         anchors, served = self._anchors, self._served
-        yield Side(anchors, served, np.add, self.last, served.max() - 1)
+        yield Side(anchors, served, np.add, np.arange(len(self.first)), served.max() - 1)
         if furthest := (anchors - self.first[anchors]).max():
             yield Side(anchors, served, np.subtract, self.first, furthest)
 
@@ -67,7 +68,7 @@ class Side:
         self._ends -= column
 
     def lay_out(self, values: Floats) -> Floats:
-        return np.asarray(values.take(self._positions, mode="clip"))  # what is clipped is in no window
+        return np.asarray(values.take(self._positions, mode="wrap"))  # what wraps round is in no window
 
     def from_anchors(self, values: Floats) -> Floats:
         """Lay out each value less its anchor's."""

@@ -63,9 +63,10 @@ class Lines:
         np.multiply(self.slope_per_day[at], DAYS_PER_YEAR, out=slope)
         np.subtract(level, self.slope_per_day[at] * self.days_spanned[at], out=intercept)
         (np.exp if self.scale == "log" else np.positive)(level, out=fitted)
-        np.divide(variance - error, variance + LEAST_VARIANCE, out=r2)
+        np.divide(np.subtract(variance, error, out=r2), variance + LEAST_VARIANCE, out=r2)
         with np.errstate(divide="ignore", invalid="ignore"):  # two points have no scatter
-            np.sqrt(error * count / (count - 2), out=sigma)
+            np.divide(np.multiply(error, count, out=sigma), count - 2, out=sigma)
+        np.sqrt(sigma, out=sigma)
         return figures
 
 
@@ -81,10 +82,12 @@ def fit_lines(history: History, window: Span, scale: Scale = "log", scaling: Sca
         first_day = history.timeline.t.take(windows.first) - history.timeline.t
         low, high = windows.extreme(np.minimum, y), windows.extreme(np.maximum, y)
         loss, scaler = scale_min_max(moments, first_day[None], np.zeros((1, 1)), low, high)
-    level, slope_per_day = scaler.unscale(descend(loss))
-    del loss, scaler  # their memory serves what follows
+    theta = descend(loss)
+    del loss  # memory that is used again is quicker than fresh
+    level, slope_per_day = scaler.unscale(theta)
+    del scaler, theta
 
-    start_days = history.days.take(windows.first)
+    error, start_days = moments.mean_squared_error(slope_per_day), history.days.take(windows.first)
     return Lines(
         window=window,
         scale=scale,
@@ -93,7 +96,7 @@ def fit_lines(history: History, window: Span, scale: Scale = "log", scaling: Sca
         days_spanned=(history.days - start_days).astype(np.float64),
         level=level,
         slope_per_day=slope_per_day[0],
-        mean_squared_error=moments.mean_squared_error(slope_per_day),
+        mean_squared_error=error,
         moments=moments,
     )
 
