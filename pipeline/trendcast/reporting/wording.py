@@ -5,15 +5,23 @@ from collections.abc import Callable
 from datetime import date
 
 from trendcast.dates.spans import Span
+from trendcast.reporting.charts import DATE
 
 NOT_KNOWN = "–"
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # strftime would follow the machine's locale, and the page is in English.
 _MONTHS = "January February March April May June July August September October November December".split()
 
 
 def price(value: float) -> str:
     """7,674.37, with more decimals where two would say too little."""
-    return _rounded(value, max(2, min(4 - _magnitude(value), 12)) if abs(value) < 10 else 2)
+    return _rounded(value, _decimals(value))
+
+
+def tooltip(label: str, typical: float) -> str:
+    """Plotly's template for a date and a price of about this size."""
+    numbers = f",.{_decimals(typical)}f" if _is_plain(typical) else ".5~g"
+    return f"{DATE}<br>{label} %{{y:{numbers}}}"
 
 
 def about(value: float, low: float, high: float) -> str:
@@ -74,10 +82,24 @@ def count(number: int, noun: str) -> str:
 
 
 def _magnitude(value: float) -> int:
-    return math.floor(math.log10(abs(value))) if value else 0
+    return math.floor(math.log10(abs(value))) if value and math.isfinite(value) else 0
+
+
+def _decimals(price: float) -> int:
+    return 2 if abs(price) >= 10 else 4 - _magnitude(price)
+
+
+def _is_plain(value: float) -> bool:
+    """Short enough to write out."""
+    return -9 <= _magnitude(value) < 15
 
 
 def _rounded(value: float, decimals: int) -> str:
+    if not math.isfinite(value):
+        return NOT_KNOWN
+    if not _is_plain(value) and (digits := decimals + _magnitude(value)) >= 0:
+        mantissa, power = f"{value:.{min(digits, 5)}e}".split("e")
+        return f"{mantissa.replace('-', '−')}×10{str(int(power)).translate(_RAISED)}"
     return f"{round(value, decimals):z,.{max(decimals, 0)}f}".replace("-", "−")
 
 
