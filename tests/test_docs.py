@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from made_up import walk
+from published import bis, ecb
 from trendcast.options.declaring import declared
 from trendcast.options.groups import AllOptions
 from trendcast_flows.cli import full_app
@@ -25,6 +26,10 @@ def blocks(language):
 def _what_the_examples_name(yahoo, clock):
     clock("2024-06-14T22:00Z")
     yahoo.closes |= dict.fromkeys(["^GSPC", "^N225", "^FTSE"], walk(3000))
+    yahoo.closes |= {symbol: walk(3000, seed=seed) for seed, symbol in enumerate(["^SP500TR", "SPY", "VT", "BND"])}
+    yahoo.meta |= {symbol: {"instrumentType": "ETF"} for symbol in ("SPY", "VT", "BND")}
+    yahoo.tables["eurofxref"] = ecb(walk(3000, first=1.1).to_frame("USD"))
+    yahoo.tables["WS_LONG_CPI"] = bis(walk(200, freq="MS", volatility=0.01))
     shutil.copytree(ROOT / "docs" / "examples", "docs/examples")
     pd.DataFrame({"SPY": walk(), "QQQ": walk(seed=1)}).to_csv("funds.csv")
     walk(200, freq="MS", volatility=0.01).to_csv("cpi.csv")

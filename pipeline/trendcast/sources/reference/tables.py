@@ -112,7 +112,7 @@ def _parsed(content: bytes, columns: tuple[str, ...] = ()) -> pd.DataFrame:
     """Raises ValueError for anything but a table of numbers by date."""
     try:
         packing = "zip" if content.startswith(b"PK") else None
-        table = pd.read_csv(io.BytesIO(content), compression=packing, na_values=".", float_precision="round_trip")  # type: ignore[call-overload]
+        table = pd.read_csv(io.BytesIO(content), compression=packing, na_values=".")  # type: ignore[call-overload]
         dates = pd.to_datetime(table.pop(next(name for name in _DATE_COLUMNS if name in table)), format="ISO8601")
         rows: pd.DataFrame = (table[list(columns)] if columns else table).astype(float)
     except (KeyError, StopIteration, BadZipFile) as error:
