@@ -27,5 +27,7 @@ def _converted(history: History, wanted: str, options: PriceOptions) -> History:
     days = local_days(rates.index)
     latest = np.searchsorted(days, history.days, side="right") - 1
     has_rate = (latest >= 0) & (history.days - days[latest] <= LONGEST_WAIT_DAYS)
-    converted = history.scaled("currency", np.asarray(unit * rates, np.float64)[latest]).crediting(f"exchange rates from {credit}")
+    converted = history.scaled("currency", np.asarray(unit * rates, np.float64)[latest]).crediting(
+        f"exchange rates from {credit}"
+    )
     return converted.only(has_rate, f"no rate from {quoted} to {wanted} could be had for them")

@@ -78,6 +78,6 @@ def fit(
     if table.footer_lines:
         say(f"Left out, as notes or totals: line {listing(map(str, table.footer_lines))}.")
     dropped = f" ({result.rows_dropped:,} dropped for a missing value)" if result.rows_dropped else ""
-    say(f"R squared {result.r2:.6g}, root mean squared error {result.rmse:.6g}, on {result.rows:,} rows{dropped}.")
+    say(f"R squared {result.r2:.10g}, root mean squared error {result.rmse:.6g}, on {result.rows:,} rows{dropped}.")
     say(f"{result.solver} converged in {result.iterations:,} iterations.")
     print_table(printed)

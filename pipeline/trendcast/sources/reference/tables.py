@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
+from typing import Literal
 from zipfile import BadZipFile
 
 import numpy as np
@@ -111,8 +112,8 @@ def _read(content: bytes) -> pd.DataFrame | None:
 def _parsed(content: bytes, columns: tuple[str, ...] = ()) -> pd.DataFrame:
     """Raises ValueError for anything but a table of numbers by date."""
     try:
-        packing = "zip" if content.startswith(b"PK") else None
-        table = pd.read_csv(io.BytesIO(content), compression=packing, na_values=".")  # type: ignore[call-overload]
+        packing: Literal["zip"] | None = "zip" if content.startswith(b"PK") else None
+        table = pd.read_csv(io.BytesIO(content), compression=packing, na_values=".")
         dates = pd.to_datetime(table.pop(next(name for name in _DATE_COLUMNS if name in table)), format="ISO8601")
         rows: pd.DataFrame = (table[list(columns)] if columns else table).astype(float)
     except (KeyError, StopIteration, BadZipFile) as error:
