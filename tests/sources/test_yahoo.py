@@ -111,7 +111,7 @@ def test_a_negative_close_is_left_out_with_a_note(yahoo, cli):
     yahoo.closes["SPY"] = CLOSES.mask(CLOSES.index == "2024-04-19", -37.63)
     done = cli("prices", "SPY")
     assert len(done.table) == len(CLOSES) - 1
-    assert "negative, and left out, on 2024-04-19" in done.err
+    assert "negative, and left out: 2024-04-19" in done.err
 
 
 @pytest.mark.parametrize("days", [1, 30])

@@ -9,6 +9,15 @@ from trendcast.series.remarks import Remark
 SPIKE_SIZE = 0.05
 SPIKE_MULTIPLE = 8  # times the usual move nearby
 SPIKE_LEFT_OVER = 0.25  # of the move, once it has reversed
+TWO_UNITS = {
+    "GBp": True,
+    "GBX": True,
+    "ZAc": True,
+    "ILA": True,
+    "GBP": False,
+    "ZAR": False,
+    "ILS": False,
+}  # in hundredths?
 NEARBY = 20  # observations on each side
 
 

@@ -1,14 +1,21 @@
 """The price cache: `date,close` for each symbol, beside a JSON file with its name."""
 
 import logging
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import orjson
 
+from trendcast.dates.days import to_date, to_day
+from trendcast.dates.trading_days import Bell
 from trendcast.errors import SourceUnavailable, TrendcastError
 from trendcast.numerics.arrays import Flags
 from trendcast.series.history import History, Source
+from trendcast.sources.providers import Quotes
+from trendcast.sources.symbols import yahoo_source
 from trendcast.storage.atomic import locked, set_aside, write_atomically
 from trendcast.storage.csv_text import csv_chunks
 from trendcast.storage.slugs import symbol_slug
@@ -20,23 +27,11 @@ CORRECTED_SHARE = 0.05  # of the shared days; if more have changed, it is not a 
 OTHER_BASIS = 0.1  # no correction moves three days in a row by this much
 FEWEST_FOR_A_RATIO = 5  # shared days
 SCRAP_DAYS = 250  # a shorter reply is a fault at Yahoo, not a new history
+_EVENTS = "dividends", "gains", "splits"
 
 
 class DamagedCache(TrendcastError):
     pass
-
-
-def yahoo_source(symbol: str, name: str | None, currency: str | None, exchange: str | None) -> Source:
-    return Source(
-        str(name or symbol),
-        "provider",
-        symbol_slug(symbol),
-        symbol,
-        credit="Yahoo Finance",
-        currency=currency or "",
-        exchange=exchange or "",
-        real=False,
-    )
 
 
 def parse_closes(content: bytes, source: Source) -> History:
@@ -56,38 +51,58 @@ class PriceCache:
         self._closes = data_dir / "prices" / f"{symbol_slug(symbol)}.csv"
         self._details = self._closes.with_suffix(".json")
 
-    def read(self) -> History | None:
+    def read(self) -> Quotes | None:
         if not self._closes.exists():
             return None
         try:
-            return parse_closes(self._closes.read_bytes(), self._source())
+            history = parse_closes(self._closes.read_bytes(), yahoo_source(self._symbol, None, None, None, None))
         except ValueError as error:
             raise DamagedCache(f"The cache {self._closes} is damaged ({error}).") from None
+        try:
+            return _with_details(history, orjson.loads(self._details.read_text("utf-8-sig")))
+        except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+            return Quotes(history)  # the next download restores the details
 
-    def update(self, fresh: History) -> History:
+    def update(self, fresh: Quotes | History) -> Quotes:
         """Merge a download into the cache, and return the whole."""
+        fresh = Quotes(fresh) if isinstance(fresh, History) else fresh
         with locked(self._closes.parent):
             try:
                 cached = self.read()
-                merged = fresh if cached is None else merge(cached, fresh)
+                merged = fresh.history if cached is None else merge(cached.history, fresh.history)
             except DamagedCache as error:
                 log.warning("%s It is kept as %s.", error, set_aside(self._closes, "damaged").name)
-                merged = fresh
+                merged = fresh.history
             if merged is None:
                 kept = set_aside(self._closes, "superseded")
                 log.warning("Yahoo's %s no longer matches the cache, which is kept as %s.", self._symbol, kept)
-                merged = fresh
-            details = {name: getattr(fresh.source, name) for name in ("symbol", "name", "currency", "exchange")}
-            write_atomically(self._details, orjson.dumps(details, option=orjson.OPT_INDENT_2) + b"\n")
+                merged = fresh.history
+            write_atomically(self._details, orjson.dumps(_details(fresh), option=orjson.OPT_INDENT_2) + b"\n")
             write_atomically(self._closes, b"".join(csv_chunks(merged.to_series().reset_index())))
-        return merged
+        return replace(fresh, history=merged)
 
-    def _source(self) -> Source:
-        try:
-            details = orjson.loads(self._details.read_bytes())
-            return yahoo_source(self._symbol, details["name"], details["currency"], details["exchange"])
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            return yahoo_source(self._symbol, None, None, None)  # the next download restores the details
+
+def _details(quotes: Quotes) -> dict[str, object]:
+    source = quotes.history.source
+    facts = {name: getattr(source, name) for name in ("symbol", "name", "currency", "exchange", "instrument")}
+    events = {
+        kind: {str(to_date(day)): size for day, size in sorted(getattr(quotes, kind).items())} for kind in _EVENTS
+    }
+    return facts | events | {"bell": quotes.bell and list(quotes.bell)}
+
+
+def _with_details(history: History, details: Any) -> Quotes:
+    facts = details["name"], details["currency"], details["exchange"], details.get("instrument")
+    events = (
+        {_day(when): float("nan" if size is None else size) for when, size in details.get(kind, {}).items()}
+        for kind in _EVENTS
+    )
+    bell = Bell(*details["bell"]) if details.get("bell") else None
+    return Quotes(replace(history, source=yahoo_source(history.source.symbol, *facts)), bell, *events)
+
+
+def _day(text: str) -> int:
+    return to_day(date.fromisoformat(text))
 
 
 def merge(cached: History, fresh: History) -> History | None:

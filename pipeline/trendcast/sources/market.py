@@ -1,77 +1,130 @@
-"""A symbol's closes: from the cache where it is current, else from Yahoo, else from the cache as it is."""
+"""A symbol's closes: from the cache where it is current, else from a provider, else from the cache as it is."""
 
-import re
-from datetime import timedelta
+import threading
+from dataclasses import replace
+from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import cast
 
 from trendcast.dates import trading_days
+from trendcast.dates.days import to_day
 from trendcast.errors import LateClose, SourceUnavailable, TrendcastError
-from trendcast.options.groups import SourceOptions, as_of
+from trendcast.options.groups import PriceOptions, as_of
 from trendcast.series.history import History
-from trendcast.series.remarks import sentences
+from trendcast.series.remarks import DATES_IN_A_MESSAGE, sentences
 from trendcast.sources.cache import DamagedCache, PriceCache
-
-if TYPE_CHECKING:
-    from trendcast.sources.providers.yahoo import Yahoo
+from trendcast.sources.payouts import with_payout
+from trendcast.sources.providers import Provider, Quotes, UnknownSymbol
+from trendcast.sources.symbols import index_called, may_be_ticker, require_symbol
 
 WORTH_WAITING = timedelta(hours=4)  # after the close; a price that is later than this is not just late
-_SYMBOL = re.compile(r"[A-Z0-9^][A-Z0-9^.=&_-]{0,31}")
+UNKNOWN_HOLIDAYS = 5  # trading days in a row on which an exchange without a calendar may be shut
+_starting = threading.Lock()
 
 
 class NothingCached(SourceUnavailable):
     """There was no download, and there is no cache to fall back on."""
 
 
-def market_history(symbol: str, options: SourceOptions) -> History:
-    symbol = symbol.strip().upper()
-    if not _SYMBOL.fullmatch(symbol):
-        raise TrendcastError(f"{symbol!r} is not a Yahoo symbol, such as ^GSPC. To read a file, use `csv`.")
+def market_history(name: str, options: PriceOptions) -> History:
+    """`name` is a symbol, or what a well-known index is called."""
+    name = name.strip().upper()
+    index = index_called(name)
+    if index is None:
+        return _symbol_history(name, options)
+    if may_be_ticker(name):
+        hint = f"{name} is taken as a ticker. For the index, ask for {index}."
+        try:
+            return _symbol_history(name, options).noting(hint)
+        except NothingCached as error:
+            raise NothingCached(f"{error} {hint}") from None
+        except UnknownSymbol:
+            pass
+    return _symbol_history(index, options).noting(f"{name} is taken to mean {index}.")
+
+
+def _symbol_history(symbol: str, options: PriceOptions) -> History:
+    require_symbol(symbol)
     store, damage = PriceCache(Path(options["data_dir"]), symbol), ""
     try:
-        history = store.read()
+        quotes = store.read()
     except DamagedCache as error:
-        history, damage = None, f" {error}"
+        quotes, damage = None, f" {error}"
 
-    failure = "`offline` forbids a download"
-    if not options["offline"] and (history is None or options["refresh"] or not _is_current(history, options)):
+    failure: TrendcastError | None = None
+    if not options["offline"] and (quotes is None or _needs_download(quotes, options)):
+        with _starting:
+            yahoo = _yahoo()
         try:
-            return _checked(store.update(_yahoo().download(symbol)), options)
-        except SourceUnavailable as error:
-            failure = str(error)
-            if history is not None:
-                history = history.noting(f"{failure}, so the cache is used. It ends on {history.date_at(-1)}.")
-    if history is None:
+            quotes = store.update(yahoo.download(symbol, None))
+        except (SourceUnavailable, UnknownSymbol) as error:
+            failure = error
+    if quotes is None:
+        if isinstance(failure, UnknownSymbol):
+            raise UnknownSymbol(f"{failure}. Check its spelling.")
         kind = SourceUnavailable if damage else NothingCached
-        remedy = "Run once without it" if options["offline"] else "Try again later"
-        raise kind(f"No prices for {symbol}: {failure}.{damage or ' Nothing is cached.'} {remedy}, or use `csv`.")
-    return _checked(history, options)
+        cause, remedy = (
+            (failure, "Try again later") if failure else ("`offline` forbids a download", "Run once without it")
+        )
+        raise kind(f"No prices for {symbol}: {cause}.{damage or ' Nothing is cached.'} {remedy}, or use `csv`.")
+    history = _paying(quotes, options, failure)
+    if failure:
+        history = history.noting(f"{failure}, so the cache is used. It ends on {history.date_at(-1)}.")
+    return _judged(replace(quotes, history=history), options, failure)
 
 
 @cache
-def _yahoo() -> "Yahoo":
+def _yahoo() -> Provider:
     from trendcast.sources.providers.yahoo import Yahoo  # yfinance is slow to import, and often not needed
 
     return Yahoo()
 
 
-def _is_current(history: History, options: SourceOptions) -> bool:
-    last = history.date_at(-1)
-    if (end := as_of(options)) and last >= end:
+def _market(quotes: Quotes) -> trading_days.Market:
+    return trading_days.Market(quotes.history.source.exchange, quotes.bell, quotes.history.days)
+
+
+def _needs_download(cached: Quotes, options: PriceOptions) -> bool:
+    history = cached.history
+    if options["refresh"] or (options["dividends"] and not history.source.instrument):
         return True
-    return last >= trading_days.last_possible(history.source.exchange, as_of(options))
+    return bool(_market(cached).finished_after(history.date_at(-1), as_of(options)))
 
 
-def _checked(history: History, options: SourceOptions) -> History:
-    if _is_current(history, options):
+def _paying(quotes: Quotes, options: PriceOptions, failure: Exception | None) -> History:
+    """With its dividends where they can be believed. Plain prices do not depend on them."""
+    history, doubts = with_payout(quotes)
+    first, last = to_day(cast(date | None, options["start"]) or date.min), to_day(as_of(options) or date.max)
+    doubts = [doubt for doubt in doubts if doubt.concerns(first + 1, last)]
+    source = history.source
+    if not options["dividends"]:
+        return replace(quotes.history, payout=None if doubts else history.payout)
+    if doubts:
+        (cause,) = sentences(doubts, DATES_IN_A_MESSAGE)
+        raise TrendcastError(f"{source.symbol}: {cause} Use a later `start`, or `dividends=False`.")
+    if not source.instrument and source.dividends is None:
+        cause = str(failure or "`offline` forbids a download")
+        raise SourceUnavailable(f"The cache of {source.symbol} has no dividends yet, and {cause}.")
+    return history
+
+
+def _judged(quotes: Quotes, options: PriceOptions, failure: Exception | None) -> History:
+    """Marked as stale, or refused under `require_fresh`, if a close is overdue or Yahoo has none to give."""
+    history, market = quotes.history, _market(quotes)
+    source, last = history.source, history.date_at(-1)
+    missed = market.finished_after(last, as_of(options))
+    if source.instrument == "MUTUALFUND":  # its price comes hours after the bell, or the next day
+        missed = missed[:-1]
+    if missed and not failure and not market.knows_holidays:
+        missed = missed if len(missed) > (1 if source.instrument == "CURRENCY" else UNKNOWN_HOLIDAYS) else []
+    outage = isinstance(failure, SourceUnavailable)
+    if not missed and (outage or not failure):
         return history
-    due = trading_days.last_finished(history.source.exchange, as_of(options))
-    if history.date_at(-1) >= due.day:
-        return history
-    problem = f"The prices of {history.source.symbol} end on {history.date_at(-1)}, but its market closed on {due.day}."
+    overdue = [f"The prices of {source.symbol} end on {last}, but its market closed on {day}." for day in missed[-1:]]
     if not options["require_fresh"]:
-        return history.described(stale=True).noting(problem)
-    may_yet_come = trading_days.now() - due.settled_at < WORTH_WAITING and due.day - history.date_at(-1) < timedelta(7)
-    kind = LateClose if may_yet_come and not options["offline"] else TrendcastError
-    raise kind(" ".join([problem, *sentences(history.source.remarks), "Try again later."]))
+        return history.described(stale=True).noting(*overdue)
+    just_late = 0 < len(missed) < 5 and trading_days.now() - market.settled_at(missed[-1]) < WORTH_WAITING
+    kind = LateClose if outage or (just_late and not options["offline"]) else TrendcastError
+    causes = sentences(remark for remark in source.remarks if not remark.days)
+    raise kind(" ".join([*overdue, *causes, "Try again later."]))
