@@ -72,9 +72,9 @@ def test_anchored_quantiles_and_chances_agree_with_each_other(closes):
 
 
 def test_anchored_blends_the_fitted_slope_with_the_stated_growth():
-    closes = walk(26_090)  # a century, so the two weigh the same
+    closes = walk(26_090)  # a century, against the two that the stated growth counts for
     low, high = (trendcast.forecast(closes, "1y", prior_growth=growth).q50[0] for growth in (0, 10))
-    assert high / low == pytest.approx(1.1**0.5, rel=1e-3)
+    assert high / low == pytest.approx(1.1 ** (2 / 3), rel=1e-3)
 
 
 def test_bands_widen_after_a_crash_and_lean_to_the_downside():

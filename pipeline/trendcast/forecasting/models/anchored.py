@@ -1,98 +1,115 @@
 """The default model: from the last close, at a blended drift, in bands that follow volatility."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from scipy.special import digamma, expit, polygamma
 
 from trendcast.dates.spans import DAYS_PER_YEAR, WHOLE_HISTORY
 from trendcast.forecasting.catalogue import Catalogue
 from trendcast.forecasting.horizons import Reach
 from trendcast.forecasting.model import Model
-from trendcast.forecasting.outlook import LEVELS, Outlook, chance_of_touching
-from trendcast.forecasting.volatility import Volatility
+from trendcast.forecasting.pace import Pace
+from trendcast.forecasting.skewed import SkewedOutlook
+from trendcast.forecasting.traits import TRAITS, Traits, traits_of
+from trendcast.forecasting.volatility import LONG_HALF_LIFE, Volatility, fade
 from trendcast.numerics.arrays import Floats
+from trendcast.numerics.smoothing import fading_sum
+from trendcast.series.history import History
+from trendcast.series.kind import KINDS, kinds_through
 
 # docs/method.md says how these were chosen.
-NOMINAL_GROWTH, REAL_GROWTH = 5.0, 2.0  # per cent a year: round long-run figures for stock prices
-PRIOR_YEARS = 100  # the stated growth counts as this much history, since a fitted slope is so noisy
-DRIFT_DOUBT = 0.02  # the standard deviation of the true drift, a year
-YOUTH_YEARS = 0.5  # a history of T years has its variance raised by YOUTH_YEARS / T
-WIDTH = 0.96  # crashes beyond the outer band add to the variance, and should not widen the bands
-SKEW = 0.55  # of the skew-logistic distribution: 1 is symmetric, and less leans to the downside
-REGIMES = ((0.8, 0.8), (0.2, 2.0))  # (chance, multiple of the spread): most paths are calm, a few wild
-
-_MEAN = digamma(SKEW) - digamma(1)
-_SPREAD = np.sqrt(polygamma(1, SKEW) + polygamma(1, 1))
-
-
-@dataclass(frozen=True)
-class SkewedOutlook(Outlook):
-    mean: Floats
-    spread: Floats
-    steps: Floats
-    doubt: Floats  # the part of the spread that is doubt about the drift
-
-    def doubt_share(self) -> Floats:
-        return (self.doubt / self.spread) ** 2
-
-    def quantiles(self, levels: Floats = LEVELS) -> Floats:
-        quantiles: Floats = (-np.log(levels[:, None] ** (-1 / SKEW) - 1) - _MEAN) / _SPREAD * self.spread
-        quantiles += self.mean
-        return quantiles
-
-    def chance_of_loss(self) -> Floats:
-        return self._chance_of_ending_below(0)
-
-    def chance_of_fall(self, fall: float) -> Floats:
-        barrier = np.log1p(-fall)
-        touching = sum(
-            chance * chance_of_touching(barrier, self.mean, multiple * self.spread, self.steps)
-            for chance, multiple in REGIMES
-        )
-        # A path that ends below the barrier has touched it, and one of a single step has no other way.
-        ending = self._chance_of_ending_below(barrier)
-        return np.where(self.steps > 1, np.maximum(touching, ending), ending)
-
-    def _chance_of_ending_below(self, log_return: float) -> Floats:
-        chance: Floats = expit((log_return - self.mean) / self.spread * _SPREAD + _MEAN) ** SKEW
-        return chance
+REWARD_FOR_RISK = 0.3  # growth above cash's, for each unit of volatility: a calm mix earns less than stocks
+INFLATION = 0.025
+PACE_FADE = 3650  # the horizon, in days, at which the recent pace counts half
+DOUBT_FADE = 900  # and at which the doubt does: a drift takes time to stray
+USUAL_PATH = 0.95  # of the spread: most paths are calmer than the few wild ones make it
 
 
 class Anchored(Model):
     name, title = "anchored", "Anchored"
+    version = 2
 
     def __init__(self, catalogue: Catalogue) -> None:
         super().__init__(catalogue)
         history, stated = self._history, catalogue.options["prior_growth"]
-        usual = REAL_GROWTH if history.source.real else NOMINAL_GROWTH
-        self._prior_growth = float(usual if stated is None else stated) / 100
-        self._years = history.clock / DAYS_PER_YEAR
-        self._volatility = Volatility(history)
+        self._kinds = kinds_through(history)
+        traits = traits_of(self._kinds)
+        self._pace = Pace(history, traits.doubt)
+        self._volatility = Volatility(history, self._pace, traits)
+        if stated is None:
+            self._prior = _usual_growth(history, traits, self._volatility.per_year)
+        else:
+            self._prior = np.full(len(history), np.log1p(float(stated) / 100))
         # Growth compounds, so the drift comes from log prices whatever scale the trends use.
-        slope, prior = catalogue.lines(WHOLE_HISTORY, "log").slope_per_year, np.log1p(self._prior_growth)
-        self.trend_weight = self._years / (self._years + PRIOR_YEARS)
-        self.drift_per_year = prior + self.trend_weight * (slope - prior)
+        slope, years = catalogue.lines(WHOLE_HISTORY, "log").slope_per_year, history.clock / DAYS_PER_YEAR
+        self._trend_weight = years / (years + traits.prior_years)
+        self._drift = self._prior + self._trend_weight * (slope - self._prior)
+        self._haste = self._pace.trust * (self._pace.per_year - self._drift)
+        self._usual_level = _usual_level(history, self._pace) if np.isfinite(traits.reversion_days).any() else None
+
+    def predict(self, reach: Reach) -> SkewedOutlook:
+        at, days = reach.origins, reach.years * DAYS_PER_YEAR
+        traits = traits_of(self._kinds[at])
+        mean = (self._drift[at] + self._haste[at] * fade(days, PACE_FADE)) * reach.years
+        variance, roaming = self._volatility.variance(reach), np.array(USUAL_PATH)
+        if self._usual_level is not None:
+            lasting = fade(days, traits.reversion_days)
+            mean += (self._usual_level[at] - self._history.log_closes[at]) * (1 - lasting)
+            variance *= lasting
+            roaming = USUAL_PATH / np.cbrt(lasting)  # a series that comes back strays further than where it ends
+        doubt = (traits.doubt * reach.years) ** 2 * (1 - fade(days, DOUBT_FADE))
+        variance += doubt
+        spread, shape = traits.width * np.sqrt(variance), traits.lean.astype(np.int64) + 1
+        return SkewedOutlook(mean, spread, shape, roaming * spread, reach.steps, doubt / variance)
 
     def assumptions(self) -> dict[str, float]:
         return {
-            "prior_growth": self._prior_growth,
-            "trend_weight": float(self.trend_weight[-1]),
-            "growth_assumed": float(np.expm1(self.drift_per_year[-1])),
+            "prior_growth": float(np.expm1(self._prior[-1])),
+            "trend_weight": float(self._trend_weight[-1]),
+            "growth_assumed": float(np.expm1(self._drift[-1])),
         }
 
     def describe(self) -> str:
-        return (
-            "The forecast starts at the last close and assumes growth of {growth_assumed:.1%} a year: a blend of this "
-            "series’ own trend, which gets {trend_weight:.0%} of the weight, and a long-run {prior_growth:.1%}. "
-            "The median is a little higher than that growth, because falls are sharper than rises."
-        ).format(**self.assumptions())
+        traits, trust = TRAITS[KINDS[self._kinds[-1]]], self._pace.trust[-1]
+        prior, weight, growth = self.assumptions().values()
+        sentences = [
+            f"The forecast starts at the last close and assumes {'growth' if traits.growth else 'a drift'} of "
+            f"{growth:z.1%} a year: a blend of this series’ own trend, which gets {weight:.0%} of the weight, "
+            f"and a long-run {prior:z.1%}."
+        ]
+        if trust >= 0.1:
+            sentences.append(
+                f"The series moves so steadily that its recent pace, {np.expm1(self._pace.per_year[-1]):z.1%} a year, "
+                f"takes the place of {trust:.0%} of that at first, and of half as much over ten years."
+            )
+        if self._usual_level is not None:
+            sentences.append(
+                f"It also heads for the series’ usual level, {np.exp(self._usual_level[-1]):,.1f}, "
+                f"and gets halfway there in {traits.reversion_days:.0f} days."
+            )
+        if traits.lean:
+            side, sharper, gentler = ("higher", "falls", "rises") if traits.lean > 0 else ("lower", "rises", "falls")
+            sentences.append(f"The median is a little {side} than that, because {sharper} are sharper than {gentler}.")
+        return " ".join(sentences)
 
-    def predict(self, reach: Reach) -> SkewedOutlook:
-        youth = 1 + YOUTH_YEARS / self._years[reach.origins]
-        variance = self._volatility.variance(reach) * youth + (DRIFT_DOUBT * reach.years) ** 2
-        mean = self.drift_per_year[reach.origins] * reach.years
-        return SkewedOutlook(mean, WIDTH * np.sqrt(variance), reach.steps, WIDTH * DRIFT_DOUBT * reach.years)
+
+def _usual_growth(history: History, traits: Traits[Floats], volatility: Floats) -> Floats:
+    """In logs, a year: the kind's, less what these closes leave out."""
+    growth: Floats = np.log1p(np.minimum(traits.growth, TRAITS["cash"].growth + REWARD_FOR_RISK * volatility))
+    if history.source.real:
+        growth -= np.log1p(INFLATION)
+    if history.source.dividends:
+        return growth
+    if history.payout is None:
+        growth -= np.log1p(traits.income)
+    else:
+        years = (history.days - history.days[0]) / DAYS_PER_YEAR
+        growth -= (history.payout - history.payout[0]) / np.maximum(years, 1)
+    return growth
+
+
+def _usual_level(history: History, pace: Pace) -> Floats:
+    total, days = fading_sum(history.clock, np.stack([history.log_closes * pace.elapsed, pace.elapsed]), LONG_HALF_LIFE)
+    level: Floats = total / days
+    return level
 
 
 MODEL = Anchored
