@@ -8,12 +8,18 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from trendcast.analysis.adjustments import Adjustments, adjustments_of
 from trendcast.analysis.analysis import Analysis
+from trendcast.analysis.followed import Followed, what_followed
+from trendcast.analysis.verdict import Verdict, verdict_on
 from trendcast.backtesting.comparison import compare_models
 from trendcast.backtesting.live import LiveForecast, LiveRecord
 from trendcast.backtesting.record import Record
+from trendcast.dates.days import to_date, to_day
 from trendcast.dates.spans import WHOLE_HISTORY
 from trendcast.forecasting.outlook import QUANTILES
+from trendcast.investing.rule import Rule, Strategy
+from trendcast.investing.spreading import Spreading
 from trendcast.options.groups import as_of
 from trendcast.series.freshness import fresh_until, is_stale
 from trendcast.series.kind import kind_of
@@ -34,6 +40,17 @@ class Forecast:
     p_fall10: float
     p_fall20: float
     record: Record  # of this model at this horizon
+    verdict: Verdict  # on the 80% range
+
+
+@dataclass(frozen=True)
+class RuleResult:
+    window: str | int
+    cost: float  # of a switch, as a fraction
+    cash: str  # what it earns, in words
+    start: date
+    invested: bool  # after the last close
+    strategies: list[Strategy]
 
 
 @dataclass(frozen=True)
@@ -44,10 +61,14 @@ class Summary:
     symbol: str
     source: str
     kind: str
+    investment: bool  # a rate or a volatility is only a level
     currency: str | None
     dividends: bool | None  # whether the closes include them; None where nobody knows
     real: bool | None
     money_of: str
+    adjustments: Adjustments | None
+    weights: list[tuple[str, float]]  # of a mix
+    rebalance: str | None
     variant: list[str]
     sample: bool
     stale: bool
@@ -66,10 +87,13 @@ class Summary:
     trend_weight: float | None
     growth_assumed: float | None
     long_trend: Standing  # of the whole history, whatever the windows
+    followed: list[Followed]  # days at a similar distance from that trend
     trends: list[Standing]
     lead_forecast: Forecast | None  # the one nearest to a year
     forecasts: list[Forecast]
     falls: Falls
+    rule: RuleResult | None
+    spreading: Spreading | None
     records: list[Record]
     notes: list[str]
     remarks: list[Remark]  # what the notes are made of
@@ -80,10 +104,16 @@ class Summary:
     def noting(self, remark: Remark) -> Summary:
         return replace(self, notes=[*self.notes, *sentences([remark])], remarks=[*self.remarks, remark])
 
+    def notes_on(self, first: date, last: date) -> list[int]:
+        """The numbers, from 1, of the notes that affect a figure which spans these dates."""
+        days, texts = (to_day(first), to_day(last)), dict.fromkeys(remark.text for remark in self.remarks)
+        affecting = {remark.text for remark in self.remarks if remark.affects_figures and remark.concerns(*days)}
+        return [number for number, text in enumerate(texts, 1) if text in affecting]
+
 
 def summarise(analysis: Analysis) -> Summary:
     history, options, models, horizons = analysis.history, analysis.options, analysis.models, analysis.horizons
-    source, today = history.source, history.date_at(-1)
+    source, today, kind = history.source, history.date_at(-1), kind_of(history)
     trends = [latest_standing(history, models.lines(window)) for window in models.windows.spans]
     records = compare_models(models, horizons.spans, rivals_chances=False)
     forecasts = _forecasts(analysis.forecast, records) if horizons.spans else []
@@ -95,11 +125,15 @@ def summarise(analysis: Analysis) -> Summary:
         name=source.name,
         symbol=source.symbol,
         source=source.credit,
-        kind=kind_of(history),
+        kind=kind,
+        investment=kind not in ("rate", "volatility"),
         currency=source.currency or None,
         dividends=source.dividends,
         real=source.real,
         money_of=source.money_of,
+        adjustments=adjustments_of(history),
+        weights=list(source.weights),
+        rebalance=options["rebalance"] if source.weights else None,
         variant=analysis.key.captions,
         sample=source.origin == "sample",
         stale=is_stale(history, as_of(options)),
@@ -118,10 +152,13 @@ def summarise(analysis: Analysis) -> Summary:
         trend_weight=assumed.get("trend_weight"),
         growth_assumed=assumed.get("growth_assumed"),
         long_trend=latest_standing(history, models.lines(WHOLE_HISTORY)),
+        followed=what_followed(history, models.lines(WHOLE_HISTORY)),
         trends=trends,
         lead_forecast=min(forecasts, key=lambda row: abs(np.log((row.target - today).days / 365)), default=None),
         forecasts=forecasts,
         falls=falls_from_peak(history),
+        rule=_rule_result(analysis.rule) if analysis.rule else None,
+        spreading=analysis.spreading,
         records=records,
         notes=sentences(remarks),
         remarks=remarks,
@@ -129,6 +166,7 @@ def summarise(analysis: Analysis) -> Summary:
 
 
 def _forecasts(table: pd.DataFrame, records: list[Record]) -> list[Forecast]:
+    ours = {record.horizon: record for record in reversed(records)}  # the chosen model's is each horizon's first
     return [
         Forecast(
             horizon=row["horizon"],
@@ -138,7 +176,13 @@ def _forecasts(table: pd.DataFrame, records: list[Record]) -> list[Forecast]:
             p_loss=row["p_loss"],
             p_fall10=row["p_fall10"],
             p_fall20=row["p_fall20"],
-            record=next(record for record in records if record.horizon == row["horizon"]),
+            record=ours[row["horizon"]],
+            verdict=verdict_on(ours[row["horizon"]]),
         )
         for row in table.to_dict("records")
     ]
+
+
+def _rule_result(rule: Rule) -> RuleResult:
+    start, invested = to_date(rule.days[0]), bool(rule.invested[-1])
+    return RuleResult(rule.window.label, rule.cost, rule.cash.description, start, invested, rule.strategies)

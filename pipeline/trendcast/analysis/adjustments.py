@@ -1,0 +1,41 @@
+"""What the adjustments did: the close before them, and each one's part in the growth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from trendcast.dates.spans import DAYS_PER_YEAR
+from trendcast.numerics.arrays import Floats
+from trendcast.series.history import History
+
+
+@dataclass(frozen=True)
+class Adjustments:
+    """Growth is compound, a year, from the first close to the last. One plus each part multiplies to the whole."""
+
+    quoted_close: float | None
+    quoted_in: str | None
+    growth: float
+    growth_parts: dict[str, float]  # of the price, and of each adjustment
+
+
+def quoted_closes(history: History) -> Floats | None:
+    """None where they are the closes themselves, and for a mix, which nobody quotes."""
+    if not history.layers or history.source.weights:
+        return None
+    return np.asarray(history.closes / np.exp(sum(history.layers.values())))
+
+
+def adjustments_of(history: History) -> Adjustments | None:
+    if not history.layers:
+        return None
+    years, quoted = (history.days[-1] - history.days[0]) / DAYS_PER_YEAR, quoted_closes(history)
+    whole = history.log_closes[-1] - history.log_closes[0]
+    added = {name: layer[-1] - layer[0] for name, layer in history.layers.items()}
+    parts = {"price": whole - sum(added.values())} | added
+    return Adjustments(
+        quoted_close=None if quoted is None else float(quoted[-1]),
+        quoted_in=None if quoted is None else history.source.quoted_in or None,
+        growth=float(np.expm1(whole / years)),
+        growth_parts={name: float(np.expm1(part / years)) for name, part in parts.items()},
+    )
