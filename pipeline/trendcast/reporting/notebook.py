@@ -12,7 +12,7 @@ from trendcast.analysis.summary import Summary, summarise
 from trendcast.errors import TrendcastError, listing
 from trendcast.reporting.charts import PALETTE, Chart, as_text
 from trendcast.reporting.html import render_html
-from trendcast.reporting.sections import build_sections, charts_of
+from trendcast.reporting.sections import answer, build_sections, charts_of
 
 
 class NotebookAnalysis(Analysis):
@@ -46,7 +46,8 @@ class NotebookAnalysis(Analysis):
 
     def _repr_html_(self) -> str:
         fan = "forecast" in self._charts and render_html("fan.html", charts={"forecast": self._charts["forecast"]})
-        return render_html("notebook.html", s=self.summary, fan=fan and fan.decode()).decode()
+        words = answer.build(self, self.summary).figures
+        return render_html("notebook.html", s=self.summary, f=words, fan=fan and fan.decode()).decode()
 
 
 def _chosen(chart: Chart, views: tuple[str, ...]) -> dict[str, int]:

@@ -43,8 +43,16 @@ def change(fraction: float | None, decimals: int = 0) -> str:
     return "+" + text if text[0].isdigit() and text.strip("0.%") else text
 
 
+def points(difference: float, width: float) -> str:
+    """A change in a level, to the digits that a range of this width warrants."""
+    text = _rounded(difference, 1 - _magnitude(width))
+    return "+" + text if difference > 0 and text.strip("0.") else text
+
+
 def chance(probability: float) -> str:
     """Never 0% or 100%, which no model can promise."""
+    if math.isnan(probability):
+        return NOT_KNOWN
     return "under 1%" if probability < 0.01 else "over 99%" if probability > 0.99 else percent(probability)
 
 
@@ -104,5 +112,6 @@ def _rounded(value: float, decimals: int) -> str:
 
 
 FILTERS: dict[str, Callable[..., str]] = {
-    each.__name__: each for each in (price, about, percent, change, chance, distance, day, month, duration, span)
+    each.__name__: each
+    for each in (price, about, percent, change, points, chance, distance, day, month, duration, span)
 } | {"counted": count}

@@ -15,12 +15,12 @@ from trendcast.analysis.analysis import Analysis
 from trendcast.analysis.summary import Summary
 from trendcast.reporting.charts import Chart
 
-ORDER = ("answer", "forecast", "trends", "through_time", "replay", "record", "notes")
+ORDER = ("answer", "forecast", "basis", "trends", "through_time", "falls", "rule", "replay", "record", "notes")
 
 
 @dataclass(frozen=True)
 class Section:
-    title: str = ""  # of its link at the top of the page
+    title: str = ""  # of its link at the top of the page; without one it continues the section before
     charts: dict[str, Chart] = field(default_factory=dict)
     figures: dict[str, Any] = field(default_factory=dict)
 

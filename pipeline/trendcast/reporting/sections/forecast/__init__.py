@@ -1,5 +1,7 @@
 """The fan, and the table of ranges."""
 
+from datetime import timedelta
+
 import numpy as np
 
 from trendcast.analysis.analysis import Analysis
@@ -15,6 +17,8 @@ from trendcast.series.history import History
 
 POINTS = 16  # on the way to each horizon, closest at the start, where the fan bends most
 FEWEST_CLOSES = 7
+RECENT = timedelta(365)  # a remark on older prices hardly moves the ranges
+EVENTS = {"p_loss": "Chance of ending lower", "p_fall10": "Chance of a 10% fall", "p_fall20": "Chance of a 20% fall"}
 LOG_BEYOND = 10  # times, from the fan's bottom to its top
 
 
@@ -31,7 +35,18 @@ def build(analysis: Analysis, summary: Summary) -> Section:
     ]
     layout = {key: ahead.pick(layout[key] for _, layout in views) for key in views[0][1]}
     chart = Chart("Recent closes and the forecast’s ranges", ahead.pick(traces for traces, _ in views), layout, [ahead])
-    return Section("Forecast", {"forecast": chart})
+    figures = {
+        "events": events_of(summary),
+        "days_apart": 0 if history.is_daily else round(history.spacing_days[-1]),
+        "recent": summary.last_date - RECENT,
+    }
+    return Section("Forecast", {"forecast": chart}, figures)
+
+
+def events_of(summary: Summary) -> dict[str, str]:
+    """Those whose chance the model gives. Nobody loses by the fall of a level."""
+    told = list(EVENTS.items())[: None if summary.investment else 1]
+    return {event: label for event, label in told if any(getattr(row, event) >= 0 for row in summary.forecasts)}
 
 
 def _path(analysis: Analysis, forecasts: list[Forecast]) -> tuple[Ints, Floats]:

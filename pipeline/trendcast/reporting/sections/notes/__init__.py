@@ -6,4 +6,4 @@ from trendcast.reporting.sections import Section
 
 
 def build(analysis: Analysis, summary: Summary) -> Section:
-    return Section("Notes")
+    return Section("Notes", figures={"model": analysis.models.chosen.title})

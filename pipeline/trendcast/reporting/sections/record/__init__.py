@@ -2,20 +2,37 @@
 
 from trendcast.analysis.analysis import Analysis
 from trendcast.analysis.summary import Summary
-from trendcast.backtesting.record import Record
+from trendcast.backtesting.record import Estimate, Record
+from trendcast.forecasting.catalogue import BASELINE
 from trendcast.reporting import wording
 from trendcast.reporting.charts import Chart, Spec, axis, colour, dots
 from trendcast.reporting.sections import Section
+from trendcast.reporting.sections.forecast import events_of
 
 MARKS = {50: ("circle", -0.12), 80: ("square", 0), 95: ("diamond", 0.12)}  # by band: its symbol, and its place
 
 
 def build(analysis: Analysis, summary: Summary) -> Section:
     judged = [row.record for row in summary.forecasts if row.record.judged]
-    titles = {model.name: model.title for model in analysis.models.contenders()}
-    return Section(
-        "Track record", {"coverage": _coverage(judged)} if judged else {}, {"judged": judged, "titles": titles}
-    )
+    figures = {
+        "judged": judged,
+        "baseline": analysis.models.named(BASELINE).title,
+        "skills": _skills(analysis, summary.records, judged),
+        "events": events_of(summary),
+    }
+    return Section("Record", {"coverage": _coverage(judged)} if judged else {}, figures)
+
+
+def _skills(analysis: Analysis, records: list[Record], judged: list[Record]) -> list[tuple[str, list[Estimate]]]:
+    """A row for each model but the baseline, at the horizons at which the chosen one can be judged."""
+    rivals = analysis.models.contenders()
+    columns = [[each.skill for each in records if each.horizon == ours.horizon] for ours in judged]
+    titles = [f"{model.title}, {wording.span(model.window)}" if model.window else model.title for model in rivals]
+    return [
+        (titles[row] if row else "This forecast", [column[row] for column in columns])
+        for row, model in enumerate(rivals)
+        if model is not analysis.models.named(BASELINE)
+    ]
 
 
 def _coverage(records: list[Record]) -> Chart:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from trendcast.analysis.adjustments import quoted_closes
 from trendcast.analysis.analysis import Analysis
 from trendcast.analysis.summary import Summary
 from trendcast.dates.days import to_day
-from trendcast.dates.months import month_of
+from trendcast.dates.month_ends import month_ends
 from trendcast.dates.spans import DAYS_PER_YEAR, Span
 from trendcast.forecasting.catalogue import Catalogue
 from trendcast.forecasting.horizons import Reach, can_forecast, has_outcome, target_positions
@@ -15,6 +16,7 @@ from trendcast.reporting import wording
 from trendcast.reporting.charts import Chart, Control, Spec, colour, date_axis, dates, dots, line, price_axis
 from trendcast.reporting.sections import Section
 from trendcast.reporting.sections.through_time import known_growth
+from trendcast.reporting.sections.trends import shown_windows
 from trendcast.trend.lines import FEWEST_POINTS, Lines
 
 MONTHS_BACK = 24  # where it opens
@@ -24,16 +26,13 @@ def build(analysis: Analysis, summary: Summary) -> Section | None:
     if summary.lead_forecast is None:
         return None
     history, models, spans = analysis.history, analysis.models, analysis.horizons.spans
-    months = month_of(history.days)
-    stops = np.flatnonzero(np.append(months[1:] != months[:-1], True))
+    shown, quoted, stops = shown_windows(analysis), quoted_closes(history), month_ends(history.days)
     stops = stops[stops >= FEWEST_POINTS - 1]
-    windows = [_window(models.lines(span), stops) for span in models.windows.spans]
+    windows = [_window(models.lines(span), stops) for span in shown]
     horizons = [
         _horizon(models, span, stops, to_day(row.target)) for span, row in zip(spans, summary.forecasts, strict=True)
     ]
-    window = Control(
-        "replay-window", "Line fitted to", [span.in_words for span in models.windows.spans], (len(windows) - 1) // 2
-    )
+    window = Control("replay-window", "Line fitted to", [span.in_words for span in shown], (len(windows) - 1) // 2)
     ahead = Control(
         "replay-horizon",
         "Look ahead",
@@ -53,9 +52,8 @@ def build(analysis: Analysis, summary: Summary) -> Section | None:
         "log": summary.scale == "log",
         "window": window.pick(windows),
         "horizon": ahead.pick(horizons),
-        "quoted": history.closes[stops] / np.exp(sum(history.layers.values()))[stops]
-        if history.layers and not history.source.weights
-        else None,
+        "quoted": None if quoted is None else quoted[stops],
+        "adjusted": bool(history.layers),
     }
     layout = {"xaxis": date_axis(None), "yaxis": price_axis(summary.close, log=True)}
     chart = Chart("A past month’s trend and forecast, and what followed", traces, layout, [window, ahead], data=data)

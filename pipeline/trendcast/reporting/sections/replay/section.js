@@ -2,7 +2,7 @@
 
 const [slider, monthField, yearField, words] = ["stop", "month", "year", "text"].map((id) => document.getElementById(`replay-${id}`));
 const { x: days, y: closes } = charts.replay.traces[3];
-const { stops, log, quoted } = charts.replay.data;
+const { stops, log, adjusted, quoted } = charts.replay.data;
 const CURVE_POINTS = 40;
 
 const dated = (day, parts) => new Date(day * DAY_MS).toLocaleDateString("en-GB", { timeZone: "UTC", ...parts });
@@ -42,9 +42,9 @@ fillers.replay = ({ traces: [range, trend, later, known, mark], layout, data: { 
   layout.xaxis.range = Days.of(from, Math.ceil(end + (end - from) / 40));
 
   const pace = log ? `${Math.abs(100 * growth).toFixed(1)}%` : `${number(Math.abs(window.slope[stop]), 3)} points`;
-  const adjusted = quoted ? ` once adjusted, as are all the figures here. It was quoted at ${number(quoted[stop], 6)}` : "";
+  const basis = (adjusted ? ", adjusted like all figures here" : "") + (quoted ? ` (it was quoted at ${number(quoted[stop], 6)})` : "");
   words.textContent = [
-    `On ${inWords(days[origin])} the close was ${number(closes[origin], 6)}${adjusted}.`,
+    `On ${inWords(days[origin])} the close was ${number(closes[origin], 6)}${basis}.`,
     Number.isNaN(growth) ? "The history was too short for this line." : `The trend was ${growth < 0 ? "falling" : "rising"} ${pace} a year.`,
     rangeInWords(horizon.label, low, high, end, outcome),
   ].join(" ");

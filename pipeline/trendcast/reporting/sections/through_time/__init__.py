@@ -1,4 +1,4 @@
-"""The trend's growth as it was known on each past date, and falls from the peak."""
+"""The trend's growth as it was known on each past date."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from trendcast.dates.spans import parse_spans
 from trendcast.numerics.arrays import Floats, Ints
 from trendcast.reporting.charts import DATE, Chart, Control, Spec, area, axis, colour, date_axis, dates, percent_axis
 from trendcast.reporting.sections import Section
+from trendcast.reporting.sections.trends import has_enough, shown_windows
 from trendcast.series.history import History
 from trendcast.trend.lines import Lines, window_obstacle
 
@@ -17,24 +18,17 @@ MAP_LIMIT = 0.25  # a year's growth at which the colours saturate
 
 
 def build(analysis: Analysis, summary: Summary) -> Section:
-    history = analysis.history
-    whole = date_axis(dates(history.days[[0, -1]]))
-    below = (history.closes / np.maximum.accumulate(history.closes) - 1).astype(np.float32)
-    falls = area(dates(history.days), below, "orange", DATE + "<br>%{y:.1%} from the peak")
-    charts = {"slopes": _slopes(analysis, whole), **_map(analysis, whole)}
-    charts["falls"] = Chart(
-        "How far each close was below its peak", [falls], {"xaxis": whole, "yaxis": percent_axis()}, height=220
-    )
-    return Section("Through time", charts)
+    whole = date_axis(dates(analysis.history.days[[0, -1]]))
+    return Section(charts={"slopes": _slopes(analysis, whole), **_map(analysis, whole)})
 
 
 def _slopes(analysis: Analysis, whole: Spec) -> Chart:
-    spans, at = analysis.models.windows.spans, _evenly_in_time(analysis.history, SLOPE_DATES)
+    spans, at = shown_windows(analysis), _evenly_in_time(analysis.history, SLOPE_DATES)
     window = Control("slope-window", "Line fitted to", [span.in_words for span in spans], (len(spans) - 1) // 2)
     growths = [known_growth(analysis.models.lines(span), at) for span in spans]
     trace = area(dates(analysis.history.days[at]), window.pick(growths), "blue", DATE + "<br>%{y:+.1%} a year")
     layout = {"xaxis": whole, "yaxis": percent_axis(range=window.pick(map(_usual_range, growths)))}
-    return Chart("The trend’s growth a year, as known on each date", [trace], layout, [window], 220)
+    return Chart("The trend’s slope a year, as known on each date", [trace], layout, [window], 220)
 
 
 def _usual_range(growth: Floats) -> list[float]:
@@ -47,7 +41,7 @@ def _usual_range(growth: Floats) -> list[float]:
 
 def _map(analysis: Analysis, whole: Spec) -> dict[str, Chart]:
     history, at = analysis.history, _evenly_in_time(analysis.history, MAP_DATES)
-    spans = [span for span in MAP_WINDOWS if not window_obstacle(history, span)]
+    spans = [span for span in MAP_WINDOWS if not window_obstacle(history, span) and has_enough(analysis, span)]
     marks = {"tickvals": [-0.2, 0, 0.2], "ticktext": ["−20% a year", "flat", "+20% a year"], "tickangle": 0}
     trace = {
         "type": "heatmap",
@@ -64,7 +58,7 @@ def _map(analysis: Analysis, whole: Spec) -> dict[str, Chart]:
     }
     layout = {"xaxis": whole, "yaxis": axis(type="category", showgrid=False)}
     return (
-        {"map": Chart("The trend’s growth by date, for short and long lines", [trace], layout, height=260)}
+        {"map": Chart("The trend’s slope by date, for short and long lines", [trace], layout, height=260)}
         if spans
         else {}
     )

@@ -5,7 +5,7 @@ import numpy as np
 from trendcast.analysis.analysis import Analysis
 from trendcast.analysis.summary import Summary
 from trendcast.dates.days import to_day
-from trendcast.dates.spans import DAYS_PER_YEAR
+from trendcast.dates.spans import DAYS_PER_YEAR, Span
 from trendcast.numerics.arrays import Floats
 from trendcast.reporting import wording
 from trendcast.reporting.charts import (
@@ -26,12 +26,15 @@ from trendcast.series.history import History
 from trendcast.trend.standing import Standing
 
 CURVE_POINTS = 80  # a line is a curve on the other kind of axis
+FEWEST_SHOWN = 6  # prices: three months of monthly ones always lie near some line
+STARTS_TOLD = 3
 SHOWN_YEARS = 1, 5, 10, 30
 CHANNEL = [("Usual scatter", 0.11), ("", 0.21), ("", 0.11)]  # within two standard deviations, and within one
 
 
 def build(analysis: Analysis, summary: Summary) -> Section:
-    history, trends, log = analysis.history, summary.trends, summary.scale == "log"
+    history, log, labels = analysis.history, summary.scale == "log", [span.label for span in shown_windows(analysis)]
+    trends = [trend for trend in summary.trends if trend.window in labels]
     start, end = history.days[[0, -1]].tolist()
     longest = trends.index(max(trends, key=lambda trend: trend.observations))
     window = Control("trend-window", "Line fitted to", [wording.span(trend.window) for trend in trends], longest)
@@ -52,7 +55,22 @@ def build(analysis: Analysis, summary: Summary) -> Section:
     }
     traces = window.pick(_traces(history, trend, log) for trend in trends)
     title = "The close with its trend line, and its distance from the line"
-    return Section("Trend", {"trend": Chart(title, traces, layout, [window, shown, scale], 420, zoom=shown)})
+    chart = Chart(title, traces, layout, [window, shown, scale], 400, zoom=shown)
+    by_start = {trend.start.replace(day=1): trend for trend in [*trends, summary.long_trend] if trend.fitted > 0}
+    starts = [by_start[start] for start in sorted(by_start)[:STARTS_TOLD]]
+    return Section("Trend", {"trend": chart}, {"trends": trends, "starts": starts})
+
+
+def shown_windows(analysis: Analysis) -> list[Span]:
+    """Those that were asked for, or the defaults that hold enough prices."""
+    spans = analysis.models.windows.spans
+    return (
+        spans if analysis.options["windows"] else [span for span in spans if has_enough(analysis, span)] or spans[-1:]
+    )
+
+
+def has_enough(analysis: Analysis, window: Span) -> bool:
+    return bool(analysis.models.lines(window).moments.count[-1] >= FEWEST_SHOWN)
 
 
 def _traces(history: History, trend: Standing, log: bool) -> list[Spec]:
