@@ -31,6 +31,7 @@ class Followed:
     lower_on_all_days: float
     median_change: float
     median_change_on_all_days: float
+    judged: bool  # there are enough periods
     differs: bool  # `lower` can be told from that of all days
 
 
@@ -66,5 +67,6 @@ def _after(history: History, distances: Floats, horizon: Span) -> Followed | Non
         lower_on_all_days=usually,
         median_change=float(np.median(changes[similar])),
         median_change_on_all_days=float(np.median(changes)),
+        judged=periods >= FEWEST_PERIODS,
         differs=periods >= FEWEST_PERIODS and not least <= usually <= most,
     )

@@ -110,12 +110,13 @@ def bands(x: Any, edges: Sequence[Any], tint: str, fills: Sequence[tuple[str, fl
 
 def fan(x: Any, quantiles: Any) -> list[Spec]:
     """From the seven quantiles, with shape (levels, points)."""
-    middle = line(x, quantiles[3], "blue", "Middle", dash="dash")
+    middle = line(x, quantiles[3], "blue", "Middle", dash="dash") | {"showlegend": False}
     return [*bands(x, [*quantiles[:3], *quantiles[4:]], "blue", _BANDS), middle]
 
 
 def axis(**options: Any) -> Spec:
-    return {"fixedrange": True, "zeroline": False, "automargin": True, "gridcolor": colour("rule")} | options
+    grid = {"zeroline": False, "gridcolor": colour("rule")}
+    return {"fixedrange": True, "automargin": True, "ticklabelstandoff": 4} | grid | options
 
 
 def date_axis(shown: Any, **options: Any) -> Spec:
@@ -129,7 +130,7 @@ def percent_axis(**options: Any) -> Spec:
 
 
 def price_axis(typical: float, log: bool, **options: Any) -> Spec:
-    title = {"text": "log scale" if log else "", "font": {"size": 11}, "standoff": 4}
+    title = {"text": "log scale", "font": {"size": 11}, "standoff": 4} if log else {}
     numbers = ",.8~r" if 1e-6 < typical < 1e12 else ".4~g"
     return axis(type="log" if log else "linear", tickformat=numbers, nticks=7, title=title, **options)
 

@@ -15,12 +15,14 @@ says what they can use.
 
 import base64
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import orjson
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from trendcast.reporting.charts import PALETTE, Chart
@@ -28,6 +30,14 @@ from trendcast.reporting.plotly_js import packed_plotly
 from trendcast.reporting.wording import FILTERS
 
 _LOADER = FileSystemLoader([Path(__file__).parent / folder for folder in ("templates", "assets", ".")])
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Compiling takes longer than a page does, so Jinja keeps the result in the user's own temporary folder."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # a full disk there must not cost the page
+            super().dump_bytecode(bucket)
 
 
 def render_html(template: str, **context: object) -> bytes:
@@ -44,6 +54,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    with suppress(OSError, RuntimeError):  # there is no safe temporary folder
+        environment.bytecode_cache = _CompiledTemplates()
     environment.filters.update(FILTERS, script_json=_script_json)
     environment.globals.update(
         asset=_asset, palette=PALETTE, described=_described, packed_plotly=lambda: Markup(packed_plotly())

@@ -45,7 +45,7 @@ def change(fraction: float | None, decimals: int = 0) -> str:
 
 def points(difference: float, width: float) -> str:
     """A change in a level, to the digits that a range of this width warrants."""
-    text = _rounded(difference, 1 - _magnitude(width))
+    text = _rounded(difference, 2 - _magnitude(width))
     return "+" + text if difference > 0 and text.strip("0.") else text
 
 

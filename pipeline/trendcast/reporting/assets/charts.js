@@ -174,9 +174,12 @@ async function startCharts() {
     width = root.clientWidth;
   });
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawAll());
+  let unfolded = [];
   for (const [event, printing] of [["beforeprint", true], ["afterprint", false]]) {
     addEventListener(event, () => {
       root.classList.toggle("printing", printing);
+      if (printing) unfolded = document.querySelectorAll("details.printed:not([open])");
+      for (const details of unfolded) details.open = printing;
       drawAll();
     });
   }

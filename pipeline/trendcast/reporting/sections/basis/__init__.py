@@ -16,10 +16,12 @@ PAYING = "stocks", "bonds", "cash"  # of the rest, nobody asks about dividends
 
 
 def build(analysis: Analysis, summary: Summary) -> Section:
+    within = summary.dividends and "dividends" not in analysis.history.layers  # the source had added them
     return Section(
         figures={
             "kind": KINDS.get(summary.kind, summary.kind),
             "rebalanced": REBALANCING.get(summary.rebalance or ""),
+            "parts": {"price": "the price with its dividends" if within else "the price", "currency": "the currency"},
             "may_pay": summary.kind in PAYING,
         }
     )

@@ -18,7 +18,7 @@ from trendcast.series.history import History
 POINTS = 16  # on the way to each horizon, closest at the start, where the fan bends most
 FEWEST_CLOSES = 7
 RECENT = timedelta(365)  # a remark on older prices hardly moves the ranges
-EVENTS = {"p_loss": "Chance of ending lower", "p_fall10": "Chance of a 10% fall", "p_fall20": "Chance of a 20% fall"}
+EVENTS = {"p_loss": "Chance of a loss", "p_fall10": "Chance of a 10% fall", "p_fall20": "Chance of a 20% fall"}
 LOG_BEYOND = 10  # times, from the fan's bottom to its top
 
 
@@ -45,7 +45,7 @@ def build(analysis: Analysis, summary: Summary) -> Section:
 
 def events_of(summary: Summary) -> dict[str, str]:
     """Those whose chance the model gives. Nobody loses by the fall of a level."""
-    told = list(EVENTS.items())[: None if summary.investment else 1]
+    told = (EVENTS if summary.investment else {"p_loss": "Chance that it ends lower"}).items()
     return {event: label for event, label in told if any(getattr(row, event) >= 0 for row in summary.forecasts)}
 
 

@@ -27,9 +27,8 @@ def _skills(analysis: Analysis, records: list[Record], judged: list[Record]) -> 
     """A row for each model but the baseline, at the horizons at which the chosen one can be judged."""
     rivals = analysis.models.contenders()
     columns = [[each.skill for each in records if each.horizon == ours.horizon] for ours in judged]
-    titles = [f"{model.title}, {wording.span(model.window)}" if model.window else model.title for model in rivals]
     return [
-        (titles[row] if row else "This forecast", [column[row] for column in columns])
+        (model.title if row else "This forecast", [column[row] for column in columns])
         for row, model in enumerate(rivals)
         if model is not analysis.models.named(BASELINE)
     ]

@@ -43,7 +43,7 @@ def build(analysis: Analysis, summary: Summary) -> Section | None:
     traces = [
         line([], [], "blue", "80% range", width=12, color=colour("blue", 0.45)),
         line([], [], "orange", "Trend", width=2),
-        line(days, history.closes, "soft", "What followed", tooltip),
+        line(days, history.closes, "soft", "What followed", tooltip, color=colour("soft", 0.55)),
         line(days, history.closes, "ink", hover=tooltip),
         dots([], [], "ink", hover=wording.tooltip("Outcome", summary.close), size=8),
     ]

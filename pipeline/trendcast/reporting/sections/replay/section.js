@@ -42,7 +42,7 @@ fillers.replay = ({ traces: [range, trend, later, known, mark], layout, data: { 
   layout.xaxis.range = Days.of(from, Math.ceil(end + (end - from) / 40));
 
   const pace = log ? `${Math.abs(100 * growth).toFixed(1)}%` : `${number(Math.abs(window.slope[stop]), 3)} points`;
-  const basis = (adjusted ? ", adjusted like all figures here" : "") + (quoted ? ` (it was quoted at ${number(quoted[stop], 6)})` : "");
+  const basis = (adjusted ? ", adjusted like all figures here" : "") + (quoted ? ` (the source has ${number(quoted[stop], 6)})` : "");
   words.textContent = [
     `On ${inWords(days[origin])} the close was ${number(closes[origin], 6)}${basis}.`,
     Number.isNaN(growth) ? "The history was too short for this line." : `The trend was ${growth < 0 ? "falling" : "rising"} ${pace} a year.`,
