@@ -19,6 +19,7 @@ from trendcast.investing.paths import Paths, simulated
 from trendcast.investing.plan import Terms, history_table, plan_table
 from trendcast.investing.rule import Rule
 from trendcast.investing.spreading import Spreading, spreading
+from trendcast.options.choices import DEFAULT_MODEL, MOST_YEARS
 from trendcast.options.groups import AllOptions
 from trendcast.series.history import History
 from trendcast.series.investment import require_investment
@@ -36,7 +37,7 @@ class Analysis:
     @cached_property
     def key(self) -> Key:
         key, model = Key.of(self.history.source, self.options), self.options["model"]
-        if model == "anchored" or not (window := self.models.chosen.window):
+        if model == DEFAULT_MODEL or not (window := self.models.chosen.window):
             return key
         return replace(key, slug=f"{key.slug}-{window.lower().replace(' ', '')}", captions=[*key.captions, window])
 
@@ -91,16 +92,16 @@ class Analysis:
     def spreading(self) -> Spreading | None:
         return spreading(self.history, self.cash) if self.rule else None
 
-    def paths(self, years: int) -> Paths:
+    def simulate(self, years: int) -> Paths:
         """The forecast as paths, after a plan's fee."""
-        history = require_investment(self.history, "a plan")
-        if not can_forecast(history, np.array([len(history) - 1]), Span.parse(f"{years}y", "horizon"))[0]:
+        history, fee = require_investment(self.history, "a plan"), Terms.of(self.options).fee
+        if not can_forecast(history, np.array([len(history) - 1]), Span.parse(f"{MOST_YEARS}y", "horizon"))[0]:
             raise TrendcastError(f"{history.source.name} is too short for a plan, which needs three years of prices.")
-        return Paths.of(simulated(history, self.models.named("anchored"), years), Terms.of(self.options).fee)
+        return Paths.of(simulated(history, self.models.named(DEFAULT_MODEL), years), fee)
 
     @cached_property
     def plan(self) -> pd.DataFrame:
-        return plan_table(self.paths(self.options["years"]), Terms.of(self.options))
+        return plan_table(self.simulate(self.options["years"]), Terms.of(self.options))
 
     @cached_property
     def plan_history(self) -> pd.DataFrame:

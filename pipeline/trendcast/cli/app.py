@@ -10,7 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 import trendcast
 from trendcast.cli import price_commands
 from trendcast.cli.fit_command import fit
-from trendcast.cli.investing_commands import rule
+from trendcast.cli.investing_commands import plan, rule
 from trendcast.cli.output import say
 from trendcast.errors import TrendcastError, explain
 
@@ -26,6 +26,7 @@ def build_app() -> App:
     )
     for place, command in enumerate(price_commands.COMMANDS, start=1):
         app.command(command, sort_key=place)
+    app.command(plan, sort_key=1.1)
     app.command(rule, sort_key=1.2)
     app.command(fit)
     return app

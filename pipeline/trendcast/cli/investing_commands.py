@@ -4,15 +4,43 @@ from typing import TYPE_CHECKING, Annotated, Unpack
 
 from cyclopts import Parameter
 
-from trendcast.cli.options import Symbols, flags
+from trendcast.cli.options import Open, Symbols, flags
+from trendcast.cli.output import open_in_browser, say
 from trendcast.cli.price_commands import print_tables
 from trendcast.errors import log_notes
-from trendcast.options.groups import RuleOptions
+from trendcast.options.choices import MOST_YEARS
+from trendcast.options.groups import PlanPageOptions, RuleOptions
+from trendcast.options.signatures import completed
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from trendcast.analysis.analysis import Analysis
+
+
+@flags(PlanPageOptions)
+def plan(
+    *symbols: Symbols,
+    history: Annotated[bool, Parameter(help="Print the same plan from each past month, instead.")] = False,
+    open_page: Open = False,
+    **given: Unpack[PlanPageOptions],
+) -> None:
+    """Print what saving or withdrawing may come to, and write its page."""
+    from trendcast.investing.plan import Terms, plan_table
+    from trendcast.reporting.plan import write_plan_page
+    from trendcast.running.plans import plan_job
+
+    terms = Terms.of(completed(PlanPageOptions, given))
+
+    def table(analysis: "Analysis") -> "pd.DataFrame":
+        paths = analysis.simulate(MOST_YEARS)
+        say(f"Wrote {(page := write_plan_page(analysis, paths).resolve())}")
+        if open_page:
+            open_in_browser(page)
+        return analysis.plan_history if history else plan_table(paths, terms)
+
+    essentials = ["series", "year", "paid_in", "q10", "q50", "q90", "p_below_paid", "p_ran_out"]
+    print_tables(symbols, PlanPageOptions, given, table, None if history else essentials, plan_job)
 
 
 @flags(RuleOptions)

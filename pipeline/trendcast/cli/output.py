@@ -46,9 +46,13 @@ def print_table(table: pd.DataFrame, essentials: list[str] | None = None) -> Non
 def show_page(path: Path, *, in_browser: bool) -> None:
     _write([os.fsencode(path) + b"\n"])
     if in_browser:
-        import webbrowser
+        open_in_browser(path)
 
-        webbrowser.open(path.resolve().as_uri())
+
+def open_in_browser(path: Path) -> None:
+    import webbrowser
+
+    webbrowser.open(path.resolve().as_uri())
 
 
 def _write(chunks: Iterable[bytes]) -> None:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from trendcast.analysis.analysis import Analysis
     from trendcast.dates.spans import Selection
+    from trendcast.running.jobs import Job
 
 
 @flags(PriceOptions)
@@ -58,6 +59,7 @@ def print_tables(
     given: Mapping[str, Any],
     table: "Callable[[Analysis], pd.DataFrame]",
     essentials: list[str] | None = None,
+    prepare: "Callable[[Job], Job]" = lambda job: job,
 ) -> None:
     """A series that fails does not keep back the others."""
     from trendcast.running.jobs import jobs_of
@@ -65,7 +67,7 @@ def print_tables(
     from trendcast.sources.loading import Loader
 
     loader, options = Loader(), completed(group, given)
-    jobs = jobs_of(loader.picks(symbols, options), options)
+    jobs = [prepare(job) for job in jobs_of(loader.picks(symbols, options), options)]
     if len(jobs) == 1 and not options["all_series"]:
         return print_table(table(analysed(jobs[0], loader)), essentials)
     tables: dict[Any, pd.DataFrame] = {}

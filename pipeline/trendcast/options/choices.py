@@ -13,6 +13,8 @@ Solver: TypeAlias = Literal["gradient-descent", "normal-equation", "local-search
 DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 DecimalMark: TypeAlias = Literal[".", ","]
 
+DEFAULT_MODEL = "anchored"
 DEFAULT_SYMBOL = "^GSPC"
+MOST_YEARS = 60  # of a plan
 DEFAULT_WINDOWS = "3m,1y,5y,10y,all"
 DEFAULT_HORIZONS = "1m,3m,1y,5y"

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypedDict, Union, c
 from trendcast.options import readers
 from trendcast.options.choices import (
     DEFAULT_HORIZONS,
+    DEFAULT_MODEL,
     DEFAULT_WINDOWS,
+    MOST_YEARS,
     DateOrder,
     DecimalMark,
     Kind,
@@ -111,7 +113,7 @@ class AssumptionOptions(PriceOptions, total=False):
 
 class ModelOptions(AssumptionOptions, TrendOptions, total=False):
     model: Annotated[ModelName | OwnModel, Option(
-        "The forecast model.", "anchored", readers.name_or_function, tag="{}", caption="{} model")]
+        "The forecast model.", DEFAULT_MODEL, readers.name_or_function, tag="{}", caption="{} model")]
 
 
 class ForecastOptions(ModelOptions, total=False):
@@ -140,7 +142,7 @@ class PlanOptions(AssumptionOptions, total=False):
         "What a plan adds each month.", None, readers.money, "nothing", excludes="withdraw")]
     withdraw: Annotated[float | None, Option(
         "What a plan takes out each month.", None, readers.money, "nothing", needs="amount")]
-    years: Annotated[int, Option("How long a plan runs.", 20, readers.whole(1, 60), "nothing")]
+    years: Annotated[int, Option("How long a plan runs.", 20, readers.whole(1, MOST_YEARS), "nothing")]
     fee: Annotated[Percent, Option("A plan's fee, in per cent a year.", 0.0, readers.percent(0, 20), "nothing")]
     goal: Annotated[float | None, Option("The sum that a plan is to reach.", None, readers.money, "nothing")]
 

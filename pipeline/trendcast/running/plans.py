@@ -1,9 +1,13 @@
 """A plan as a job: its prices are in today's money, with dividends, unless the user says otherwise."""
 
 from dataclasses import replace
+from pathlib import Path
 
-from trendcast.options.groups import PlanOptions
+from trendcast.analysis.analysis import Analysis
+from trendcast.options.choices import MOST_YEARS
+from trendcast.options.groups import AllOptions, PlanOptions
 from trendcast.running.jobs import Job
+from trendcast.series.history import History
 
 
 def has_plan(options: PlanOptions) -> bool:
@@ -17,3 +21,10 @@ def plan_job(job: Job) -> Job:
         options["dividends"] = options["dividends"] is not False
         options["real"] = options["real"] is not False and options["cpi"] is None
     return replace(job, options=options)
+
+
+def build_plan_page(history: History, options: AllOptions) -> Path:
+    from trendcast.reporting.plan import write_plan_page  # only pages need the templates
+
+    analysis = Analysis(history, options)
+    return write_plan_page(analysis, analysis.simulate(MOST_YEARS)).resolve()

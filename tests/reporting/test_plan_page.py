@@ -1,0 +1,59 @@
+import re
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from made_up import walk
+
+
+@pytest.fixture
+def plan(cli):
+    walk(700, freq="ME").to_csv("prices.csv")
+
+    def run(*options):
+        done = cli("plan", "--csv", "prices.csv", "--fee", 0.8, "--goal", 200_000, "--shared-plotly", *options)
+        return Path(re.search("Wrote (.*)", done.err)[1]), done.table.iloc[-1]
+
+    return run
+
+
+def test_the_page_opens_with_the_commands_answer_without_javascript(plan, visit):
+    path, last = plan("--monthly", 500)
+    words = visit(path, java_script_enabled=False).inner_text(".answer")
+    numbers = [float(each.replace(",", "")) for each in re.findall(r"\d[\d,]*", words)]
+    sums = [120_000, 20, last.q50, 8, 10, last.q10, last.q90]
+    assert numbers[:7] == pytest.approx(sums, rel=5e-3)
+    assert numbers[7:] == pytest.approx([100 * last.p_below_paid, 200_000, 100 * last.p_goal], abs=0.5)
+
+
+def test_the_fields_give_the_page_that_the_command_would_write(plan, visit):
+    page = visit(plan("--monthly", 500)[0], 390)
+    for fields in (
+        {"amount": 500_000, "withdraw": 2500, "years": 25},
+        {"amount": 500_000, "withdraw": 2500, "years": 40},
+        {"amount": 0, "monthly": 99.5, "years": 60},
+    ):
+        for name, value in fields.items():
+            page.fill(f"[name={name}]", str(value))
+        path, last = plan(*(part for name, value in fields.items() for part in (f"--{name}", value)))
+        written = visit(path, 390, java_script_enabled=False)
+        assert (
+            page.locator(".answer, section").all_inner_texts() == written.locator(".answer, section").all_inner_texts()
+        )
+        assert ("do not rely on it" in page.inner_text(".answer")) == (fields["years"] == 40)
+        middle = page.evaluate("document.getElementById('balance').data.find(trace => trace.name == 'Middle').y")
+        assert (len(middle), middle[-1]) == pytest.approx((fields["years"] + 1, last.q50), rel=1e-5)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    found = Axe().run(page)
+    assert not found.violations_count, found.generate_report()
+    page.fill("[name=years]", "61")
+    assert page.is_visible("#unfit")
+    assert not page.is_visible(".answer")
+
+
+def test_the_fees_cost_is_the_difference_from_a_plan_without_it(plan, cli):
+    path, last = plan("--monthly", 500)
+    free = cli("plan", "--csv", "prices.csv", "--monthly", 500).table.q50.iloc[-1]
+    shown = re.search(r'"fee_cost">([\d,]+)', path.read_text("utf-8"))[1]
+    assert float(shown.replace(",", "")) == pytest.approx(free - last.q50, rel=5e-3)
