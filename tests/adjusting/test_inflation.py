@@ -24,7 +24,8 @@ def test_each_day_uses_the_figure_published_by_then():
 
 def test_real_prices_assume_real_growth_and_say_so():
     page = trendcast.report(CLOSES, cpi="cpi.csv", cpi_column="CPI")
-    assert json.loads(page.with_suffix(".json").read_bytes())["prior_growth"] == 0.02
+    real = json.loads(page.with_suffix(".json").read_bytes())["prior_growth"]
+    assert 0.02 < trendcast.analyse(CLOSES).summary.prior_growth - real < 0.03
     assert "in the money of April 2024" in page.read_text("utf-8")
 
 

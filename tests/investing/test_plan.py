@@ -46,13 +46,13 @@ def test_a_lump_sum_is_the_forecast(freq):
 
 
 def test_saving_agrees_with_an_independent_simulation():
-    """Against plain normal steps with the forecast's own mean and spread at the end, so only roughly."""
+    """Against normal steps with the forecast's middle and spread. They lack its skew, so the tails are left out."""
     row = trendcast.forecast(CLOSES, "10y").iloc[0]
     middle, spread = np.log(row.q50 / row.close), np.log(row.q90 / row.q10) / 2.563
     steps = np.random.default_rng(1).normal(middle / 120, spread / 120**0.5, (121, 20_000))
-    expected = np.quantile(by_loop(np.exp(steps.cumsum(axis=0)), 0, 100, 1), LEVELS[1:-1])
+    expected = np.quantile(by_loop(np.exp(steps.cumsum(axis=0)), 0, 100, 1), LEVELS[2:-2])
     got = trendcast.plan(CLOSES, monthly=100, years=10, fee=1).iloc[-1]
-    np.testing.assert_allclose(got[QUANTILES[1:-1]], expected, rtol=0.06)
+    np.testing.assert_allclose(got[QUANTILES[2:-2]], expected, rtol=0.03)
 
 
 def test_a_longer_plan_starts_with_the_shorter_and_money_that_ran_out_stays_out():

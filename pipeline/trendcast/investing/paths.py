@@ -28,7 +28,7 @@ class Paths:
         return cls(net[12::12], (1 / net[:-1]).reshape(len(net) // 12, 12, net.shape[1]).sum(axis=1).cumsum(axis=0))
 
     def without(self, fee: float) -> "Paths":
-        """The fee taken back out. A year's payments count as made at its mean date, which is close enough to cost it."""
+        """The fee taken back out. A year's payments count as made on their mean date, which is close enough."""
         years = np.arange(1, len(self.growth) + 1)[:, None]
         yearly = np.diff(self.needed, axis=0, prepend=0) * (1 - fee) ** (years - 13 / 24)
         return Paths(self.growth / (1 - fee) ** years, yearly.cumsum(axis=0))
