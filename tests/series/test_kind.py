@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import trendcast
 from made_up import walk
 from trendcast.series.history import History, Source
 from trendcast.series.kind import KINDS, kind_of, kinds_through
@@ -74,3 +75,12 @@ def test_each_close_has_the_kind_that_was_known_then():
 def test_cash_stays_cash_in_another_currency():
     converted = history_of(walk(volatility=0.002)).scaled("currency", walk(seed=1, volatility=0.1).to_numpy())
     assert kind_of(converted) == "cash"
+
+
+def test_a_name_of_ones_own_changes_no_kind_and_a_mix_keeps_one_that_its_parts_share(yahoo):
+    yahoo.closes |= dict.fromkeys(["FUND", "A-USD", "B-USD"], walk())
+    yahoo.meta = {"FUND": {"instrumentType": "ETF"}} | {
+        coin: {"instrumentType": "CRYPTOCURRENCY"} for coin in ("A-USD", "B-USD")
+    }
+    assert trendcast.analyse("FUND", name="Gold").summary.kind == "stocks"
+    assert trendcast.analyse(["A-USD", "B-USD"], weights="50,50").summary.kind == "crypto"

@@ -34,7 +34,7 @@ class Job:
             raise TrendcastError(
                 " ".join([f"It ends on {history.date_at(-1)}.", *sentences(history.source.remarks, 1)])
             )
-        return history.described(name=options["name"]) if options["name"] else history
+        return history.described(name=options["name"], listed_as=history.source.name) if options["name"] else history
 
 
 def jobs_of(picks: Sequence[Pick], options: AllOptions) -> list[Job]:

@@ -30,6 +30,7 @@ class Source:
     origin: Literal["provider", "file", "sample", "series"]
     slug: str  # tells it from every other series, before any adjustment
     symbol: str = ""
+    listed_as: str = ""  # its own name, where the user has given it another
     credit: str = ""
     currency: str = ""
     quoted_in: str = ""  # the currency before any adjustment

@@ -73,9 +73,7 @@ def kinds_through(history: History) -> Ints:
 
 
 def _listed_kind(source: Source) -> Kind | None:
-    if source.weights:
-        return None
     spelt = (instrument for instrument, pattern in _SPELLINGS.items() if re.search(pattern, source.symbol))
     clues = _CLUES.get(source.instrument or next(spelt, ""), {})
-    text = f"{source.symbol} {source.name}".lower()
+    text = "" if source.weights else f"{source.symbol} {source.listed_as or source.name}".lower()
     return next((kind for kind, pattern in clues.items() if re.search(pattern, text)), None)
