@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from trendcast.numerics.extremes import extremes
 from trendcast.numerics.moments import Timeline, window_moments
 from trendcast.numerics.windows import UnevenWindows
 
@@ -29,8 +30,8 @@ def assert_moments_of(first, days, y):
         cov = statistics.covariance(t, values) * (1 - 1 / len(t)) if len(t) > 1 else 0
         expected = [np.mean(t), statistics.fmean(y[rows]), np.var(t), np.var(values), cov]
         assert row == pytest.approx(expected, rel=1e-12, abs=1e-12)
-    assert windows.extreme(np.minimum, y).tolist() == [y[rows].min() for rows in members]
-    assert windows.extreme(np.maximum, y).tolist() == [y[rows].max() for rows in members]
+    assert extremes(np.minimum, y, windows.first, np.arange(len(y))).tolist() == [y[rows].min() for rows in members]
+    assert extremes(np.maximum, y, windows.first, np.arange(len(y))).tolist() == [y[rows].max() for rows in members]
 
 
 @pytest.mark.parametrize("rows", [1, 2, 37, 130])

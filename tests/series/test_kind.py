@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -82,5 +83,5 @@ def test_a_name_of_ones_own_changes_no_kind_and_a_mix_keeps_one_that_its_parts_s
     yahoo.meta = {"FUND": {"instrumentType": "ETF"}} | {
         coin: {"instrumentType": "CRYPTOCURRENCY"} for coin in ("A-USD", "B-USD")
     }
-    assert trendcast.analyse("FUND", name="Gold").summary.kind == "stocks"
+    assert json.loads(trendcast.report("FUND", name="Gold").with_suffix(".json").read_bytes())["kind"] == "stocks"
     assert trendcast.analyse(["A-USD", "B-USD"], weights="50,50").summary.kind == "crypto"

@@ -13,9 +13,9 @@ from trendcast.forecasting.horizons import Reach, can_forecast, has_outcome, tar
 from trendcast.forecasting.outlook import LEVELS
 from trendcast.forecasting.table import FIGURES, fill_figures, labelled
 from trendcast.numerics.arrays import Floats, Ints
+from trendcast.numerics.extremes import extremes
 from trendcast.numerics.scoring import pinball
-from trendcast.numerics.windows import UnevenWindows
-from trendcast.series.history import History, label_column
+from trendcast.series.history import label_column
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ class Trials:
         targets = target_positions(history, everywhere, horizon)
         usable = can_forecast(history, everywhere, horizon) & has_outcome(history, everywhere, targets, horizon)
         origins = np.flatnonzero(usable)[::every]
-        reach = Reach.of_horizon(history, origins, horizon)
-        log_return = history.log_closes[targets[origins]] - history.log_closes[origins]
+        reach, targets = Reach.of_horizon(history, origins, horizon), targets[origins]
+        log_return = history.log_closes[targets] - history.log_closes[origins]
         drift_loss = pinball(LEVELS, models.named(BASELINE).predict(reach).quantiles(), log_return)
-        return cls(reach, targets[origins], _lowest_until(history, targets)[origins], log_return, drift_loss)
+        return cls(reach, targets, extremes(np.minimum, history.closes, origins, targets), log_return, drift_loss)
 
 
 def backtest_rows(models: Catalogue, horizons: list[Span], every: int = 1) -> pd.DataFrame:
@@ -57,9 +57,3 @@ def backtest_rows(models: Catalogue, horizons: list[Span], every: int = 1) -> pd
     columns |= dict(zip(names, figures, strict=True))
     columns["model"] = label_column([models.chosen.name], [len(origins)])
     return pd.DataFrame(columns, copy=False)
-
-
-def _lowest_until(history: History, targets: Ints) -> Floats:
-    # Read backwards, the stretch from an origin to its target is an ordinary rolling window.
-    first = (len(history) - 1 - targets[::-1]).clip(0)
-    return UnevenWindows(first).extreme(np.minimum, history.closes[::-1])[::-1]

@@ -52,15 +52,16 @@ def choose_horizons(history: History, asked: Spelled | None) -> Selection:
     last = np.array([len(history) - 1])
 
     def obstacle(horizon: Span) -> str | None:
-        reach = Reach.of_horizon(history, last, horizon)
         if len(history) <= FEWEST_RETURNS:
             return f"needs at least {FEWEST_RETURNS + 1} prices, and there are {len(history)}"
-        if reach.years[0] > LONGEST_YEARS:
+        steps, spacing = _steps(history, last, horizon), history.spacing_days[-1]
+        years = steps * spacing / DAYS_PER_YEAR
+        if years[0] > LONGEST_YEARS:
             return f"is beyond the limit of {LONGEST_YEARS:.0f} years"
-        if _steps(history, last, horizon)[0] < 0.5:
-            return f"is shorter than the {history.spacing_days[-1]:.0f} days between prices"
-        if not can_forecast(history, last, horizon)[0]:
-            return f"needs {12 * _years_needed(reach.years)[0]:.0f} months of history"
+        if steps[0] < 0.5:
+            return f"is shorter than the {spacing:.0f} days between prices"
+        if history.clock[-1] / DAYS_PER_YEAR < (needed := _years_needed(years)[0]):
+            return f"needs {12 * needed:.0f} months of history"
         return None
 
     return select(asked, DEFAULT_HORIZONS, "horizon", obstacle)

@@ -79,9 +79,9 @@ def _sums_from_anchors(t: Floats, y: Floats, windows: UnevenWindows) -> Floats:
     sums = np.zeros((3, len(y)))
     for side in windows.sides():
         dy = side.from_anchors(y)
-        sums[0] += side.gather(np.add, side.from_anchors(t) * dy)
-        sums[1] += side.gather(np.add, np.square(dy))
-        sums[2] += side.gather(np.add, dy)
+        sums[0] += side.totals(side.from_anchors(t) * dy)
+        sums[1] += side.totals(np.square(dy))
+        sums[2] += side.totals(dy)
     return sums
 
 

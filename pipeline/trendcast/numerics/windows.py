@@ -1,4 +1,4 @@
-"""Sums and extremes over every rolling window, in linear time and without losing digits.
+"""Sums over every rolling window, in linear time and without losing digits.
 
 A difference of two running sums keeps almost no digits of a short window in a long series. So each
 window here holds an *anchor*, and is summed outwards from it, ahead to its end and back to its
@@ -40,13 +40,6 @@ class UnevenWindows:
         if furthest := (anchors - self.first[anchors]).max():
             yield Side(anchors, served, np.subtract, self.first, furthest)
 
-    def extreme(self, pick: np.ufunc, values: Floats) -> Floats:
-        """Each window's lowest or highest value, for `np.minimum` or `np.maximum`."""
-        extreme = values.copy()
-        for side in self.sides():
-            pick(extreme, side.gather(pick, side.lay_out(values)), out=extreme)
-        return extreme
-
 
 class Side:
     """A run of observations from each anchor: ahead if `move` adds, and back if it subtracts.
@@ -67,20 +60,17 @@ class Side:
         self._ends *= heads.size
         self._ends -= column
 
-    def lay_out(self, values: Floats) -> Floats:
-        return np.asarray(values.take(self._positions, mode="wrap"))  # what wraps round is in no window
-
     def from_anchors(self, values: Floats) -> Floats:
         """Lay out each value less its anchor's."""
-        terms = self.lay_out(values)
+        terms: Floats = values.take(self._positions, mode="wrap")  # what wraps round is in no window
         terms -= terms[0, :, :1].repeat(terms.shape[2], axis=1)
         return terms
 
-    def gather(self, combine: np.ufunc, terms: Floats) -> Floats:
-        """For each window, its terms from the anchor to its end, combined. It overwrites `terms`."""
+    def totals(self, terms: Floats) -> Floats:
+        """For each window, the sum of its terms from the anchor to its end. It overwrites `terms`."""
         for so_far, row in pairwise(terms):
-            combine(so_far, row, out=row)
-        earlier_columns = terms[0].copy()  # the anchor's own term heads it, and changes no sum or extreme
-        combine.accumulate(terms[-1, :, :-1], axis=1, out=earlier_columns[:, 1:])
-        combine(terms, earlier_columns, out=terms)
+            row += so_far
+        earlier_columns = np.zeros(terms.shape[1:])
+        terms[-1, :, :-1].cumsum(axis=1, out=earlier_columns[:, 1:])
+        terms += earlier_columns
         return np.asarray(terms.take(self._ends))

@@ -10,6 +10,7 @@ from trendcast.dates.spans import DAYS_PER_YEAR, Selection, Span, Spelled, selec
 from trendcast.errors import TrendcastError
 from trendcast.numerics.arrays import Flags, Floats, Ints
 from trendcast.numerics.descent import descend
+from trendcast.numerics.extremes import extremes
 from trendcast.numerics.moments import Moments, window_moments
 from trendcast.numerics.scaling import scale_min_max, scale_standard
 from trendcast.numerics.windows import UnevenWindows
@@ -80,7 +81,7 @@ def fit_lines(history: History, window: Span, scale: Scale = "log", scaling: Sca
         loss, scaler = scale_standard(moments)
     else:
         first_day = history.timeline.t.take(windows.first) - history.timeline.t
-        low, high = windows.extreme(np.minimum, y), windows.extreme(np.maximum, y)
+        low, high = (extremes(pick, y, windows.first, np.arange(len(y))) for pick in (np.minimum, np.maximum))
         loss, scaler = scale_min_max(moments, first_day[None], np.zeros((1, 1)), low, high)
     theta = descend(loss)
     del loss  # memory that is used again is quicker than fresh
