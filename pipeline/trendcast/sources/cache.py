@@ -1,20 +1,23 @@
-"""The price cache: `date,close` for each symbol, beside a JSON file with its name."""
+"""The price cache: `date,close` for each symbol, beside a JSON file with all else that is known of it."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import orjson
 
 from trendcast.dates.days import to_date, to_day
 from trendcast.dates.trading_days import Bell
-from trendcast.errors import SourceUnavailable, TrendcastError
-from trendcast.numerics.arrays import Flags
+from trendcast.errors import TrendcastError
 from trendcast.series.history import History, Source
-from trendcast.sources.providers import Quotes
+from trendcast.series.remarks import Remark
+from trendcast.sources.merging import merged
+from trendcast.sources.providers import Loan, Quotes
 from trendcast.sources.symbols import yahoo_source
 from trendcast.storage.atomic import locked, set_aside, write_atomically
 from trendcast.storage.csv_text import csv_chunks
@@ -22,24 +25,20 @@ from trendcast.storage.slugs import symbol_slug
 
 log = logging.getLogger(__name__)
 
-SAME_PRICE = 1e-3  # wider than rounding to cents, narrower than any split
-CORRECTED_SHARE = 0.05  # of the shared days; if more have changed, it is not a few corrections
-OTHER_BASIS = 0.1  # no correction moves three days in a row by this much
-FEWEST_FOR_A_RATIO = 5  # shared days
-SCRAP_DAYS = 250  # a shorter reply is a fault at Yahoo, not a new history
-_EVENTS = "dividends", "gains", "splits"
-
 
 class DamagedCache(TrendcastError):
     pass
 
 
 def parse_closes(content: bytes, source: Source) -> History:
-    """Read a file in the cache's own format. Anything else raises `ValueError`."""
-    header, *cells = content.decode().replace("\r", "").replace("date,close\n", "\n", 1).replace(",", "\n").split("\n")
-    if header or not cells or cells.pop() or len(cells) % 2 or set(map(len, cells[::2])) != {10}:
+    """Read a file in the cache's own format, as it was written or as an editor saved it. Else `ValueError`."""
+    text = content.decode("utf-8-sig").replace("\r", "")
+    rows = text.rstrip(", \t\n")
+    cells = rows.replace(",", "\n").split("\n")
+    is_cut = "\n" not in text[len(rows) :]
+    if is_cut or cells[:2] != ["date", "close"] or len(cells) % 2 or set(map(len, cells[2::2])) != {10}:
         raise ValueError("it is not whole rows of date,close")
-    days, closes = np.array(cells[::2], "datetime64[D]").view(np.int64), np.array(cells[1::2], np.float64)
+    days, closes = np.array(cells[2::2], "datetime64[D]").view(np.int64), np.array(cells[3::2], np.float64)
     if not ((np.diff(days) > 0).all() and np.isfinite(closes).all() and (closes > 0).all()):
         raise ValueError("its dates are out of order, or a price is not positive")
     return History(days, closes, source)
@@ -47,92 +46,80 @@ def parse_closes(content: bytes, source: Source) -> History:
 
 class PriceCache:
     def __init__(self, data_dir: Path, symbol: str) -> None:
-        self._symbol = symbol
+        self.symbol = symbol
         self._closes = data_dir / "prices" / f"{symbol_slug(symbol)}.csv"
         self._details = self._closes.with_suffix(".json")
+        self._last_read: tuple[bytes, History] | None = None  # an update reads again, under the lock
 
     def read(self) -> Quotes | None:
         if not self._closes.exists():
             return None
+        content, nameless = self._closes.read_bytes(), yahoo_source(self.symbol, None, None, None, None)
         try:
-            history = parse_closes(self._closes.read_bytes(), yahoo_source(self._symbol, None, None, None, None))
+            if self._last_read is None or self._last_read[0] != content:
+                self._last_read = content, parse_closes(content, nameless)
         except ValueError as error:
             raise DamagedCache(f"The cache {self._closes} is damaged ({error}).") from None
         try:
-            return _with_details(history, orjson.loads(self._details.read_text("utf-8-sig")))
+            return _with_details(self._last_read[1], orjson.loads(self._details.read_text("utf-8-sig")))
         except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
-            return Quotes(history)  # the next download restores the details
+            return Quotes(self._last_read[1])  # the next download restores the details
 
-    def update(self, fresh: Quotes | History) -> Quotes:
-        """Merge a download into the cache, and return the whole."""
+    def update(self, fresh: Quotes | History, vet: Callable[[Quotes], Quotes] = lambda quotes: quotes) -> Quotes:
+        """Merge a download into the cache, and return the whole. `vet` has the last word, before any file changes."""
         fresh = Quotes(fresh) if isinstance(fresh, History) else fresh
         with locked(self._closes.parent):
             try:
-                cached = self.read()
-                merged = fresh.history if cached is None else merge(cached.history, fresh.history)
-            except DamagedCache as error:
-                log.warning("%s It is kept as %s.", error, set_aside(self._closes, "damaged").name)
-                merged = fresh.history
-            if merged is None:
-                kept = set_aside(self._closes, "superseded")
-                log.warning("Yahoo's %s no longer matches the cache, which is kept as %s.", self._symbol, kept)
-                merged = fresh.history
-            write_atomically(self._details, orjson.dumps(_details(fresh), option=orjson.OPT_INDENT_2) + b"\n")
-            write_atomically(self._closes, b"".join(csv_chunks(merged.to_series().reset_index())))
-        return replace(fresh, history=merged)
+                cached, reason = self.read(), "superseded"
+            except DamagedCache:
+                cached, reason = None, "damaged"
+            joined = merged(cached.without_loan(), fresh) if cached else None
+            whole = vet(joined or fresh)
+            if joined is None and self._closes.exists():
+                kept = set_aside(self._closes, reason)
+                log.warning("The cache of %s is %s, and is kept as %s.", self.symbol, reason, kept)
+            write_atomically(self._details, orjson.dumps(_details(whole), option=orjson.OPT_INDENT_2) + b"\n")
+            write_atomically(self._closes, b"".join(csv_chunks(whole.history.to_series().reset_index())))
+        return whole
 
 
 def _details(quotes: Quotes) -> dict[str, object]:
     source = quotes.history.source
-    facts = {name: getattr(source, name) for name in ("symbol", "name", "currency", "exchange", "instrument")}
-    events = {
-        kind: {str(to_date(day)): size for day, size in sorted(getattr(quotes, kind).items())} for kind in _EVENTS
+    return {name: getattr(source, name) for name in ("symbol", "name", "currency", "exchange", "instrument")} | {
+        "bell": quotes.bell and quotes.bell._asdict(),
+        "loan": quotes.loan and {"credit": quotes.loan.credit, "first": to_date(quotes.loan.first)},
+        "remarks": [
+            {"text": remark.text, "dates": list(map(to_date, remark.days)), "detail": remark.detail}
+            for remark in source.remarks
+            if remark.days
+        ],
+        "dividends": {str(to_date(day)): paid for day, paid in sorted(quotes.dividends.items())},
+        "gains": {str(to_date(day)): paid for day, paid in sorted(quotes.gains.items())},
     }
-    return facts | events | {"bell": quotes.bell and list(quotes.bell)}
 
 
 def _with_details(history: History, details: Any) -> Quotes:
+    """Only the name, currency and exchange are in every cache."""
     facts = details["name"], details["currency"], details["exchange"], details.get("instrument")
-    events = (
-        {_day(when): float("nan" if size is None else size) for when, size in details.get(kind, {}).items()}
-        for kind in _EVENTS
+    remarks = (
+        Remark(str(remark["text"]), (_day(remark["dates"][0]), _day(remark["dates"][1])), str(remark["detail"]))
+        for remark in details.get("remarks", [])
     )
-    bell = Bell(*details["bell"]) if details.get("bell") else None
-    return Quotes(replace(history, source=yahoo_source(history.source.symbol, *facts)), bell, *events)
+    dividends, gains = (
+        {_day(when): float("nan" if paid is None else paid) for when, paid in details.get(kind, {}).items()}
+        for kind in ("dividends", "gains")
+    )
+    bell, loan = details.get("bell"), details.get("loan")
+    return Quotes(
+        replace(history, source=yahoo_source(history.source.symbol, *facts)).noting(*remarks),
+        Bell(ZoneInfo(bell["zone"]).key, int(bell["seconds"])) if bell else None,
+        dividends,
+        gains,
+        loan=Loan(str(loan["credit"]), _day(loan["first"]))
+        if loan and _day(loan["first"]) in history.days[1:]
+        else None,
+    )
 
 
 def _day(text: str) -> int:
     return to_day(date.fromisoformat(text))
-
-
-def merge(cached: History, fresh: History) -> History | None:
-    """The download plus the days that only the cache has, or None if no one ratio relates the two."""
-    only_cached = ~np.isin(cached.days, fresh.days)
-    ratio = _ratio(cached, fresh, only_cached)
-    if ratio is None:
-        if len(fresh) < min(len(cached) / 2, SCRAP_DAYS):
-            raise SourceUnavailable(f"Yahoo sent only {len(fresh)} days, which cannot be matched with the cache")
-        return None
-    days = np.concatenate([fresh.days, cached.days[only_cached]])
-    closes = np.concatenate([fresh.closes, cached.closes[only_cached] * ratio])
-    return History.validated(days, closes, fresh.source)
-
-
-def _ratio(cached: History, fresh: History, only_cached: Flags) -> float | None:
-    """What turns the cache's basis into the download's, if the shared days agree apart from corrections."""
-    ratios = fresh.closes[np.isin(fresh.days, cached.days)] / cached.closes[~only_cached]
-    if len(ratios) < FEWEST_FOR_A_RATIO:
-        return 1.0 if len(ratios) and np.allclose(ratios, 1, atol=SAME_PRICE) else None
-    ratio = float(np.median(ratios))
-    change = np.abs(ratios / ratio - 1)
-    differs = change > SAME_PRICE
-    # Corrections are few and scattered. A changed run beside a day to be kept leaves that day's basis in doubt.
-    in_doubt = differs & _beside(differs) & _beside(only_cached)[~only_cached]
-    rebased_run = np.convolve(change > OTHER_BASIS, np.ones(3)).max() == 3
-    if differs.sum() > max(CORRECTED_SHARE * len(ratios), 2) or in_doubt.any() or rebased_run:
-        return None
-    return ratio if abs(ratio - 1) > SAME_PRICE else 1.0
-
-
-def _beside(flags: Flags) -> Flags:
-    return np.convolve(flags, [1, 0, 1], "same") > 0

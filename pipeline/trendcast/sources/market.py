@@ -5,18 +5,19 @@ from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
-from typing import cast
 
 from trendcast.dates import trading_days
 from trendcast.dates.days import to_day
 from trendcast.errors import LateClose, SourceUnavailable, TrendcastError
 from trendcast.options.groups import PriceOptions, as_of
 from trendcast.series.history import History
-from trendcast.series.remarks import DATES_IN_A_MESSAGE, sentences
+from trendcast.series.mending import was_mended
+from trendcast.series.remarks import DATES_IN_A_MESSAGE, Remark, sentences
 from trendcast.sources.cache import DamagedCache, PriceCache
 from trendcast.sources.payouts import with_payout
-from trendcast.sources.providers import Provider, Quotes, UnknownSymbol
+from trendcast.sources.providers import Loan, Provider, Quotes, UnknownSymbol
 from trendcast.sources.symbols import index_called, may_be_ticker, require_symbol
+from trendcast.sources.updating import HeldBack, borrowed, in_use, updated
 
 WORTH_WAITING = timedelta(hours=4)  # after the close; a price that is later than this is not just late
 UNKNOWN_HOLIDAYS = 5  # trading days in a row on which an exchange without a calendar may be shut
@@ -57,9 +58,11 @@ def _symbol_history(symbol: str, options: PriceOptions) -> History:
         with _starting:
             yahoo = _yahoo()
         try:
-            quotes = store.update(yahoo.download(symbol, None))
-        except (SourceUnavailable, UnknownSymbol) as error:
+            quotes = updated(yahoo, store, quotes, options)
+        except (SourceUnavailable, UnknownSymbol, HeldBack) as error:
             failure = error
+            if quotes and isinstance(error, SourceUnavailable) and _missed(quotes, options):
+                quotes = borrowed(store, quotes, options)
     if quotes is None:
         if isinstance(failure, UnknownSymbol):
             raise UnknownSymbol(f"{failure}. Check its spelling.")
@@ -69,6 +72,10 @@ def _symbol_history(symbol: str, options: PriceOptions) -> History:
         )
         raise kind(f"No prices for {symbol}: {cause}.{damage or ' Nothing is cached.'} {remedy}, or use `csv`.")
     history = _paying(quotes, options, failure)
+    if loan := _loan(quotes, options):
+        days = loan.first, int(history.days[-1])
+        history = history.noting(Remark(f"Yahoo was down, so these closes are from {loan.credit}", days))
+        history = history.crediting(f"the latest closes from {loan.credit}")
     if failure:
         history = history.noting(f"{failure}, so the cache is used. It ends on {history.date_at(-1)}.")
     return _judged(replace(quotes, history=history), options, failure)
@@ -81,23 +88,27 @@ def _yahoo() -> Provider:
     return Yahoo()
 
 
-def _market(quotes: Quotes) -> trading_days.Market:
-    return trading_days.Market(quotes.history.source.exchange, quotes.bell, quotes.history.days)
+def _missed(quotes: Quotes, options: PriceOptions) -> list[date]:
+    return quotes.market.finished_after(quotes.history.date_at(-1), as_of(options))
 
 
 def _needs_download(cached: Quotes, options: PriceOptions) -> bool:
     history = cached.history
-    if options["refresh"] or (options["dividends"] and not history.source.instrument):
-        return True
-    return bool(_market(cached).finished_after(history.date_at(-1), as_of(options)))
+    lacks_dividends = options["dividends"] and not history.source.instrument
+    wants_raw = options["trust_prices"] and was_mended(history)
+    return bool(
+        options["refresh"] or lacks_dividends or wants_raw or _loan(cached, options) or _missed(cached, options)
+    )
+
+
+def _loan(quotes: Quotes, options: PriceOptions) -> Loan | None:
+    return quotes.loan if quotes.loan and quotes.loan.first <= to_day(as_of(options) or date.max) else None
 
 
 def _paying(quotes: Quotes, options: PriceOptions, failure: Exception | None) -> History:
     """With its dividends where they can be believed. Plain prices do not depend on them."""
     history, doubts = with_payout(quotes)
-    first, last = to_day(cast(date | None, options["start"]) or date.min), to_day(as_of(options) or date.max)
-    doubts = [doubt for doubt in doubts if doubt.concerns(first + 1, last)]
-    source = history.source
+    source, doubts = history.source, in_use(doubts, options)
     if not options["dividends"]:
         return replace(quotes.history, payout=None if doubts else history.payout)
     if doubts:
@@ -111,9 +122,9 @@ def _paying(quotes: Quotes, options: PriceOptions, failure: Exception | None) ->
 
 def _judged(quotes: Quotes, options: PriceOptions, failure: Exception | None) -> History:
     """Marked as stale, or refused under `require_fresh`, if a close is overdue or Yahoo has none to give."""
-    history, market = quotes.history, _market(quotes)
+    history, market = quotes.history, quotes.market
     source, last = history.source, history.date_at(-1)
-    missed = market.finished_after(last, as_of(options))
+    missed = _missed(quotes, options)
     if source.instrument == "MUTUALFUND":  # its price comes hours after the bell, or the next day
         missed = missed[:-1]
     if missed and not failure and not market.knows_holidays:

@@ -7,10 +7,10 @@ import numpy as np
 
 from trendcast.numerics.arrays import Flags, Floats
 from trendcast.series.history import History
-from trendcast.series.quality import TWO_UNITS
+from trendcast.series.mending import TWO_UNITS
+from trendcast.series.quality import SHARES
 from trendcast.series.remarks import Remark
 from trendcast.sources.providers import Quotes
-from trendcast.sources.symbols import PAYING
 
 # Shares of the close on the ex-date. They are reasoned from ordinary yields and daily moves, not fitted.
 SHOWS_IN_PRICE = 0.05
@@ -22,7 +22,7 @@ TINY = 0.0004  # a hundredth of a generous payment
 def with_payout(quotes: Quotes) -> tuple[History, list[Remark]]:
     """The history with its `payout`, and the payments in it that cannot be believed."""
     history = quotes.history
-    if history.source.instrument not in PAYING:
+    if history.source.instrument not in SHARES:
         return history, []
     dividends, gains = (_yields(history, amounts) for amounts in (quotes.dividends, quotes.gains))
     falls = np.append(0, history.closes[:-1] / history.closes[1:] - 1)
@@ -41,7 +41,9 @@ def with_payout(quotes: Quotes) -> tuple[History, list[Remark]]:
 
     def remarks(text: str, rows: Flags) -> list[Remark]:
         days, sums = history.days[rows].tolist(), (paid * history.closes)[rows]
-        details = ["in another currency" if np.isnan(amount) else f"{amount:.6g}" for amount in sums]
+        details = [
+            "in another currency, or from before a split" if np.isnan(amount) else f"{amount:.6g}" for amount in sums
+        ]
         return [Remark(text, (day, day), detail) for day, detail in zip(days, details, strict=True)]
 
     payout = np.log1p(np.where(doubtful, 0, paid * factors)).cumsum()

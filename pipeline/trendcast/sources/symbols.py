@@ -4,9 +4,9 @@ import re
 
 from trendcast.errors import TrendcastError
 from trendcast.series.history import Source
+from trendcast.series.quality import SHARES
 from trendcast.storage.slugs import symbol_slug
 
-PAYING = "EQUITY", "ETF", "MUTUALFUND"  # the instruments whose dividends Yahoo lists
 _SYMBOL = re.compile(r"[A-Z0-9^][A-Z0-9^.=&_-]{0,31}")
 _ISIN = re.compile(r"[A-Z]{2}[A-Z0-9]{9}[0-9]")
 _MAYBE_TICKER = re.compile(r"[A-Z]{1,5}|.*[.=^].*|.*-[A-Z]+")  # a ticker without a suffix has five letters at most
@@ -69,7 +69,7 @@ def yahoo_source(symbol: str, name: object, currency: object, exchange: object, 
 
 
 def _includes_dividends(symbol: str, name: str, instrument: object) -> bool | None:
-    if instrument in PAYING:
+    if instrument in SHARES:
         return False
     if symbol in _WITH_DIVIDENDS or (instrument == "INDEX" and _SAYS_TOTAL_RETURN.search(name)):
         return True

@@ -143,7 +143,7 @@ class _Chart:
         self.splits = {
             int(split["date"]): float(split["numerator"] / split["denominator"])
             for split in events.get("splits", {}).values()
-            if split["numerator"] and split["denominator"]
+            if min(split["numerator"], split["denominator"]) > 0
         }
 
 
