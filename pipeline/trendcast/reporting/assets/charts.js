@@ -155,7 +155,9 @@ async function loadPlotly() {
 
 async function startCharts() {
   const names = Object.keys(charts).filter((name) => document.getElementById(name));
-  const drawAll = (within = root) => names.filter((name) => within.contains(document.getElementById(name))).forEach(draw);
+  const drawAll = (within = root) => {
+    for (const chart of within.querySelectorAll(".chart:not(details:not([open]) *)")) draw(chart.id);
+  };
   document.addEventListener("input", ({ target }) => {
     for (const name of names.filter((name) => target.name in charts[name].chosen)) {
       const shown = () => String(picked(charts[name].layout).xaxis.range);
