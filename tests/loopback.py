@@ -36,7 +36,7 @@ class Loopback(ThreadingHTTPServer):
     def __init__(self, handler):
         super().__init__(("127.0.0.1", 0), handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
-        threading.Thread(target=self.serve_forever, daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def __exit__(self, *_):
         self.shutdown()
@@ -105,6 +105,8 @@ class FakeYahoo(Loopback):
         self.paused, self.waiting = threading.Event(), threading.Event()
         self.tables, self.table_requests = {}, []  # the other hosts' files, by a part of their address
         self.meta, self.dividends = {}, {}  # by symbol: fields to replace; amounts by ex-date
+        self.events = {}  # by symbol: the reply's other events, as Yahoo spells them
+        self.bytes_sent = 0
 
     def table(self, address):
         self.table_requests.append(address)
@@ -117,6 +119,9 @@ class FakeYahoo(Loopback):
         self.requests.append(symbol)
         if self.fault and len(self.requests) <= self.faulty_requests:
             return FAULTS[self.fault]
+        if symbol.startswith("HOLLOW"):
+            empty = {"meta": {"exchangeName": "YHD", "instrumentType": "MUTUALFUND"}, "indicators": {"quote": [{}]}}
+            return 200, json.dumps({"chart": {"result": [empty], "error": None}})
         start, end = int(query.get("period1", 0)), int(query.get("period2", 3 * 10**9))
         if symbol not in self.closes:
             return 404, _failure("No data found, symbol may be delisted")
@@ -133,7 +138,6 @@ class FakeYahoo(Loopback):
             "exchangeTimezoneName": zone,
             "instrumentType": "INDEX",
             "firstTradeDate": int(opens[0]),
-            "validRanges": ["1d", "5d", "max"],
             "currentTradingPeriod": {"regular": session},
         } | self.meta.get(symbol, {})
         asked = (opens >= start) & (opens < end)
@@ -143,7 +147,10 @@ class FakeYahoo(Loopback):
         if symbol in self.dividends:
             paid = self.dividends[symbol].reindex(closes.index)[asked].set_axis(opens[asked]).dropna()
             result["events"] = {"dividends": {str(at): {"amount": sum_, "date": at} for at, sum_ in paid.items()}}
-        return 200, json.dumps({"chart": {"result": [result], "error": None}})
+        result["events"] = result.get("events", {}) | self.events.get(symbol, {})
+        body = json.dumps({"chart": {"result": [result], "error": None}})
+        self.bytes_sent += len(body)
+        return 200, body
 
 
 def _failure(description):

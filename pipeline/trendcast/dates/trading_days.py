@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from trendcast.dates.calendars import YEARS_AHEAD, Calendar, calendar_of
 from trendcast.dates.days import to_date, to_day
 from trendcast.dates.months import days_into_month, month_of
 from trendcast.dates.spacing import LONGEST_HOLIDAY
@@ -17,22 +17,6 @@ from trendcast.numerics.arrays import Ints
 
 # Closing auctions and delayed feeds keep moving the last price for some minutes after the bell.
 SETTLING_TIME = timedelta(minutes=30)
-YEARS_OF_HOLIDAYS = 11  # past the longest usual horizon
-
-_YAHOO_CODES = {
-    # American futures trade on most holidays, but settle on the days of the stock market.
-    "XNYS": "SNP DJI NIM NYQ NYS NMS NGM NCM NAS ASE PCX BTS WCB CXI CGI CBO OPI PNK OQB OQX CME CBT CMX NYM NYB",
-    "XLON": "FGI LSE IOB", "XFRA": "GER FRA STU MUN BER DUS HAM", "XPAR": "PAR", "XAMS": "AMS", "XBRU": "BRU",
-    "XLIS": "LIS", "XMAD": "MCE", "XMIL": "MIL", "XSWX": "EBS ZRH", "XWBO": "VIE", "XDUB": "ISE",
-    "XSTO": "STO", "XCSE": "CPH", "XHEL": "HEL", "XOSL": "OSL", "XWAR": "WSE", "XIST": "IST",
-    "XTKS": "OSA JPX", "XHKG": "HKG", "XSHG": "SHH SHZ", "XKRX": "KSC KOE", "XTAI": "TAI TWO",
-    "XSES": "SES", "XBOM": "BSE NSI", "XIDX": "JKT", "XKLS": "KLS", "XBKK": "SET", "XASX": "ASX",
-    "XNZE": "NZE", "XTSE": "TOR TSI VAN CNQ NEO", "BVMF": "SAO", "XMEX": "MEX", "XBUE": "BUE",
-    "XJSE": "JNB", "XTAE": "TLV", "XSAU": "SAU", "ASEX": "ATH", "XSGO": "SGO", "XPRA": "PRA",
-    "XBUD": "BUD", "XBOG": "BVC", "XPHS": "PHS", "XMOS": "MCX", "XKAR": "KAR", "24/7": "CCC",
-    "XICE": "ICE", "XTAL": "TAL", "XRIS": "RIS", "XLIT": "LIT", "XBSE": "BVB",
-}  # fmt: skip
-_CALENDAR_NAMES = {code: name for name, codes in _YAHOO_CODES.items() for code in codes.split()}
 
 
 class Bell(NamedTuple):
@@ -68,8 +52,8 @@ class Market:
         """When that day's close is final. With nothing known, trading is taken to end at midnight in UTC."""
         calendar = _calendar(self.exchange, day.year)
         ends = [self.bell.on(day)] if self.bell else []
-        if calendar is not None and str(day) in calendar.closes:
-            ends.append(calendar.closes[str(day)].to_pydatetime())
+        if calendar is not None:
+            ends += [datetime.fromtimestamp(int(end), UTC) for end in calendar.closes[calendar.days == to_day(day)]]
         return max(ends, default=Bell("UTC", 86_400).on(day)) + SETTLING_TIME
 
     def finished_after(self, last: date, by: date | None = None) -> list[date]:
@@ -77,7 +61,7 @@ class Market:
         by = min(by or date.max, now().date() + timedelta(1))
         days = np.arange(max(to_day(last), to_day(by) - 3 * LONGEST_HOLIDAY), to_day(by)) + 1
         if len(days) and (calendar := _calendar(self.exchange, by.year)) is not None:
-            days = days[np.isin(days, _sessions(calendar))]
+            days = days[np.isin(days, calendar.days)]
         elif self.past is not None and len(self.past) > 7:
             days = _like_the_past(self.past, days)
         else:
@@ -88,10 +72,11 @@ class Market:
 def days_after(past: Ints, exchange: str, years: int) -> tuple[Ints, int]:
     """The trading days that follow the daily history `past`, and the last that is no mere estimate."""
     today = past[-1].astype("datetime64[D]").item()
-    calendar = _calendar(exchange, today.year, min(years, YEARS_OF_HOLIDAYS))
+    calendar = _calendar(exchange, today.year)
     known = past[-1:]
     if calendar is not None:
-        known = np.union1d(known, _sessions(calendar))
+        end = to_day(date(today.year + min(years, YEARS_AHEAD), 12, 31))
+        known = np.union1d(known, calendar.days[calendar.days <= end])
     guessed = _like_the_past(past, np.arange(known[-1] + 1, past[-1] + 366 * years + 31))
     return np.concatenate([known[known > past[-1]], guessed]), int(known[-1])
 
@@ -111,20 +96,5 @@ def _date_in_year(days: Ints) -> Ints:
     return month_of(days) % 12 * 31 + days_into_month(days)
 
 
-def _sessions(calendar: Any) -> Ints:
-    return np.asarray(calendar.sessions.to_numpy("datetime64[D]"), np.int64)
-
-
-@cache
-def _calendar(exchange: str, year: int, years_ahead: int = 0) -> Any:
-    """The calendar for those years, or None where it is not known that far."""
-    if exchange not in _CALENDAR_NAMES:
-        return None
-    import exchange_calendars  # slow to import, and files never need it
-
-    try:
-        return exchange_calendars.get_calendar(
-            _CALENDAR_NAMES[exchange], start=f"{year - 1}-01-01", end=f"{year + years_ahead}-12-31"
-        )
-    except ValueError:  # some exchanges announce their holidays only a year ahead
-        return None
+def _calendar(exchange: str, year: int) -> Calendar | None:
+    return calendar_of(exchange, year, now().year)

@@ -11,6 +11,7 @@ from trendcast.series.remarks import DATES_IN_A_MESSAGE, Remark, sentences
 
 SHARES = "EQUITY", "ETF", "MUTUALFUND"  # the instruments that split, and pay dividends
 TENFOLD = np.log(9.4)
+LONGEST_SPACING = 45  # in days: in a quarter or a year, anything can happen
 TREMOR = 0.1  # of a step: a real crash comes with other moves of this size, and a split comes alone
 BESIDE_A_SMALL_SPLIT, BESIDE_A_SPLIT = 0.025, 0.06  # how far the day's own move may take a step from a whole ratio
 SPIKE_SIZE = 0.05
@@ -49,10 +50,12 @@ def doubts(history: History) -> list[Remark]:
 
 def _suspicion(history: History, jump: Jump) -> str:
     size, instrument = abs(jump.move), history.source.instrument
-    is_daily = spacing_before(history.spacing_days, np.array([jump.row]))[0] <= LONGEST_DAILY_SPACING
-    if size >= FIVEFOLD and is_daily and jump.row >= len(history) - LONGEST_SPIKE:
+    spacing = spacing_before(history.spacing_days, np.array([jump.row]))[0]
+    is_daily, is_recent = spacing <= LONGEST_DAILY_SPACING, jump.row >= len(history) - LONGEST_SPIKE
+    if is_recent and size >= (FIVEFOLD if is_daily else TENFOLD) and spacing <= LONGEST_SPACING:
         return "The latest prices are probably wrong, for they jump five times or more"
-    if jump.tremor > TREMOR * size:
+    # Rarer prices can hide a whole crash in one step, which only its aftermath gives away.
+    if jump.tremor > TREMOR * size or spacing > LONGEST_SPACING or (is_recent and not is_daily):
         return ""
     ratio = round(np.exp(size))
     leeway = BESIDE_A_SMALL_SPLIT if ratio < 4 else max(BESIDE_A_SPLIT, 3 * jump.usual)

@@ -10,8 +10,9 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import orjson
+import pandas as pd
 
-from trendcast.dates.days import to_date, to_day
+from trendcast.dates.days import to_date, to_day, to_stamps
 from trendcast.dates.trading_days import Bell
 from trendcast.errors import TrendcastError
 from trendcast.series.history import History, Source
@@ -79,7 +80,8 @@ class PriceCache:
                 kept = set_aside(self._closes, reason)
                 log.warning("The cache of %s is %s, and is kept as %s.", self.symbol, reason, kept)
             write_atomically(self._details, orjson.dumps(_details(whole), option=orjson.OPT_INDENT_2) + b"\n")
-            write_atomically(self._closes, b"".join(csv_chunks(whole.history.to_series().reset_index())))
+            rows = pd.DataFrame({"date": to_stamps(whole.history.days), "close": whole.history.closes}, copy=False)
+            write_atomically(self._closes, b"".join(csv_chunks(rows)))
         return whole
 
 
