@@ -71,6 +71,7 @@ def test_a_probably_wrong_step_is_refused_with_its_date_unless_it_is_trusted(fac
     with pytest.raises(trendcast.TrendcastError, match=f"{day(first)}.*trust_prices"):
         trendcast.prices(dirty)
     assert trendcast.prices(dirty, trust_prices=True).tolist() == dirty.tolist()
+    assert [(remark.when[14:24], remark.affects_figures) for remark in oddities(history(dirty))] == [(day(first), True)]
 
 
 def test_an_index_is_never_rescaled_for_a_step_that_stays():

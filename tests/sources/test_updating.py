@@ -207,7 +207,7 @@ def test_dividends_are_kept_through_updates_and_splits(yahoo, fetch):
 def test_a_cache_without_dividends_gets_them_when_they_are_asked_for(yahoo, fetch):
     paying(yahoo, {100: 0.01})
     fetch(CLOSES)
-    Path("data/prices/x.json").write_text('{"symbol": "X", "name": "X", "currency": "USD", "exchange": "PCX"}')
+    Path("data/prices/x.json").write_bytes(b'{"symbol": "X", "name": "X", "currency": "USD", "exchange": "PCX"}')
     assert fetch().payout is None
     with pytest.raises(trendcast.TrendcastError, match="no dividends yet"):
         fetch(offline=True, dividends=True)
@@ -232,6 +232,13 @@ def test_a_london_dividend_is_put_in_the_unit_of_the_closes(yahoo, fetch, curren
     history = fetch(CLOSES, dividends=True)
     assert payments(history) == {100: 0.01, 400: 0.015}
     assert str(CLOSES.index[400].date()) in told(history)
+
+
+@pytest.mark.parametrize("falls_on", [400, 401])
+def test_a_large_payment_is_believed_if_the_price_falls_with_it(yahoo, fetch, falls_on):
+    paying(yahoo, {400: 0.3}, currency="GBP")
+    closes = times(1.3, slice(falls_on))
+    assert payments(fetch(closes, dividends=True)) == {400: 0.3 * CLOSES.iloc[400] / closes.iloc[400]}
 
 
 @pytest.mark.parametrize(("currency", "sent"), [("USD", 1.5), ("GBP", 0.15), ("GBp", 0.00015)])

@@ -1,5 +1,7 @@
 """Bad prices: what is certainly wrong is mended, what is probably wrong is refused, and oddities are kept."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from trendcast.dates.spacing import HOLE_STEPS, VOTERS, spacing_before
@@ -67,7 +69,7 @@ def _suspicion(history: History, jump: Jump) -> str:
 
 
 def oddities(history: History) -> list[Remark]:
-    """Holes in the data, and spikes too small to be certainly wrong."""
+    """Holes in the data, spikes too small to be certainly wrong, and what the user trusts."""
     days, spacing = history.days.tolist(), history.spacing_days
     remarks = [
         Remark("There are no prices between these dates", (days[i - 1], days[i]), affects_figures=True)
@@ -75,6 +77,7 @@ def oddities(history: History) -> list[Remark]:
         # What follows tells a hole from a change to rarer prices.
         if days[i] - days[i - 1] > HOLE_STEPS * spacing[min(i + VOTERS, len(days) - 1)]
     ]
+    remarks += [replace(doubt, text=f"{doubt.text}; this is kept", affects_figures=True) for doubt in doubts(history)]
     moves = np.diff(history.log_closes)
     size = np.minimum(np.abs(moves[:-1]), np.abs(moves[1:]))
     reverses = (size > SPIKE_SIZE) & (np.abs(moves[:-1] + moves[1:]) < SPIKE_LEFT_OVER * size)

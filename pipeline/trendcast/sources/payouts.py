@@ -28,7 +28,8 @@ def with_payout(quotes: Quotes) -> tuple[History, list[Remark]]:
     falls = np.append(0, history.closes[:-1] / history.closes[1:] - 1)
     paid = dividends + np.where(_gains_are_included(dividends, gains, falls), 0, gains)
 
-    doubtful = np.isnan(paid) | (paid < 0) | ((paid > LARGE) & (falls < paid / 3))
+    nearby_fall = np.maximum.reduce([np.roll(falls, slip) for slip in (-1, 0, 1)])  # an ex-date may be a day out
+    doubtful = np.isnan(paid) | (paid < 0) | ((paid > LARGE) & (nearby_fall < paid / 3))
     factors = np.ones(len(paid))
     if history.source.currency in TWO_UNITS:
         factors[doubtful & (paid > SURELY_TOO_LARGE) & (paid < 100 * LARGE)] = 0.01
