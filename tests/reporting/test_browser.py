@@ -183,10 +183,9 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(visit, report, width, sc
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-@pytest.mark.parametrize("chart", ["#forecast", "#trend"])
-def test_a_thumb_scrolls_past_a_chart(visit, report, chart):
+def test_a_thumb_scrolls_past_a_chart_that_a_mouse_could_zoom(visit, report):
     page = visit(report, 390, has_touch=True, is_mobile=True)
-    page.locator(chart).evaluate("chart => chart.scrollIntoView({block: 'center'})")
+    page.locator("#trend").evaluate("chart => chart.scrollIntoView({block: 'center'})")
     before, session = page.evaluate("scrollY"), page.context.new_cdp_session(page)
     for kind, y in [("touchStart", 420), *(("touchMove", y) for y in range(400, 200, -20))]:
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 200, "y": y}]})

@@ -70,6 +70,14 @@ def test_the_model_describes_itself():
     assert "blend" not in words
 
 
+def test_the_answer_is_for_a_horizon_that_an_own_model_gives():
+    def mine(past, years):
+        return past.iloc[-1] * np.linspace(0.5, 1.5, 7) * (np.nan if years > 0.5 else 1)
+
+    assert "In a month, the likely range" in written(walk(200, freq="W"), model=mine, horizons="1m,1y")[0]
+    assert "The model gives no forecast" in written(walk(200, freq="W"), model=mine, horizons="1y")[0]
+
+
 def test_an_adjusted_series_shows_its_quoted_close_and_where_its_growth_came_from():
     closes, index = walk(1500, growth=np.log(1.1), volatility=0), walk(90, freq="MS", growth=np.log(1.03), volatility=0)
     words, _, figures = written(closes, cpi=index)

@@ -117,6 +117,7 @@ def summarise(analysis: Analysis) -> Summary:
     trends = [latest_standing(history, models.lines(window)) for window in models.windows.spans]
     records = compare_models(models, horizons.spans, rivals_chances=False)
     forecasts = _forecasts(analysis.forecast, records) if horizons.spans else []
+    given = [row for row in forecasts if row.quantiles["q50"] > 0]  # a user's model may pass
     model, assumed = models.chosen, models.chosen.assumptions()
     remarks = [*analysis.remarks, *map(Remark, [*models.windows.left_out, *horizons.left_out])]
     return Summary(
@@ -154,7 +155,7 @@ def summarise(analysis: Analysis) -> Summary:
         long_trend=latest_standing(history, models.lines(WHOLE_HISTORY)),
         followed=what_followed(history, models.lines(WHOLE_HISTORY)),
         trends=trends,
-        lead_forecast=min(forecasts, key=lambda row: abs(np.log((row.target - today).days / 365)), default=None),
+        lead_forecast=min(given, key=lambda row: abs(np.log((row.target - today).days / 365)), default=None),
         forecasts=forecasts,
         falls=falls_from_peak(history),
         rule=_rule_result(analysis.rule) if analysis.rule else None,
