@@ -3,7 +3,7 @@
 name: trendcast
 
 # The worker has trendcast installed, so there is no code to pull. Each run starts in this folder,
-# which keeps data/ and reports/ from one run to the next.
+# which holds the watchlist, and keeps data/ and reports/ from one run to the next.
 pull:
   - prefect.deployments.steps.set_working_directory:
       directory: "{{ $TRENDCAST_HOME }}"
@@ -13,8 +13,6 @@ deployments:
     entrypoint: trendcast_flows.flow.trend_forecast
     work_pool:
       name: trendcast
-    parameters:
-      symbols: ["^GSPC"]
     schedules:
       - cron: "0 18 * * 1-5"
         timezone: America/New_York

@@ -1,32 +1,42 @@
 """The summary on a run's page in Prefect."""
 
 import re
+from pathlib import Path
+from urllib.parse import quote
 
 from trendcast.analysis.summary import Summary
 from trendcast.reporting import wording
 from trendcast.running.batch import Outcome
 
 
-def summary_markdown(outcome: Outcome) -> str:
+def summary_markdown(outcome: Outcome, site: str | None) -> str:
+    """`site` is where the pages can be read."""
+
+    def linked(text: str, page: Path) -> str:
+        return f"[{_as_text(text)}](<{site}/{quote(page.name)}>)" if site else _as_text(text)
+
     lines = ["| Series | Close | Date | Trend a year | Against trend | 80% range |", "|" + " --- |" * 6]
-    lines += ["| " + " | ".join(map(_as_text, _cells(page.summary))) + " |" for page in outcome.pages]
+    for page in outcome.pages:
+        if summary := page.summary:
+            name = linked(", ".join([summary.name, *summary.variant]), page.path)
+            lines.append("| " + " | ".join([name, *map(_as_text, _cells(summary))]) + " |")
     lines += [f"\n**Failed.** {_as_text(problem)}" for problem in outcome.problems]
-    lines += [f"\nReport: {_as_text(str(page))}" for page in outcome.main_pages]
+    lines += [f"\nReport: {linked(page.name if site else str(page), page)}" for page in outcome.main_pages]
     return "\n".join(lines)
 
 
 def _cells(summary: Summary) -> list[str]:
-    likely = wording.NOT_KNOWN
+    ahead = wording.NOT_KNOWN
     if lead := summary.lead_forecast:
         low, high = lead.quantiles["q10"], lead.quantiles["q90"]
-        likely = f"{wording.about(low, low, high)} to {wording.about(high, low, high)} in {wording.span(lead.horizon)}"
+        ahead = f"{wording.about(low, low, high)} to {wording.about(high, low, high)} in {wording.span(lead.horizon)}"
+        ahead += f", {lead.verdict}"
     return [
-        ", ".join([summary.name, *summary.variant]),
         wording.price(summary.close),
         wording.day(summary.last_date) + " (stale)" * summary.stale,
         wording.change(summary.long_trend.growth, 1),
         wording.distance(summary.long_trend.distance),
-        likely,
+        ahead,
     ]
 
 

@@ -26,7 +26,7 @@ def local_address(port: int) -> Iterator[socket.socket]:
         listener = socket.create_server((HOST, port))
     except (OSError, OverflowError) as error:
         raise TrendcastError(
-            f"Port {port} is in use or not allowed ({error}). Choose another with --port, "
+            f"Port {port} is in use or not allowed ({error}). Choose another `port`, "
             "or set PREFECT_API_URL to use the Prefect server that is running."
         ) from None
     port = listener.getsockname()[1]

@@ -9,14 +9,14 @@ from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.client.schemas.sorting import FlowRunSort
 from prefect.states import Cancelled, Crashed
 
-CATCH_UP = "catch-up"
+CATCH_UP, FIRST = "catch-up", "first-reports"
 PAGE = 200  # the most runs that the server sends at once
 
 
 def cancel_missed(client: SyncPrefectClient, deployment: UUID, until: datetime) -> None:
     """Cancel overdue scheduled runs, which would otherwise all start at once."""
     for run in _runs(client, deployment, ["SCHEDULED"], expected_start_time={"before_": until}):
-        if run.auto_scheduled:
+        if run.auto_scheduled or run.name == FIRST:
             client.set_flow_run_state(run.id, Cancelled(message="Missed while trendcast was down."), force=True)
 
 
@@ -35,8 +35,6 @@ def crash_abandoned(client: SyncPrefectClient, deployment: UUID) -> list[FlowRun
     """A killed run would stay Running for ever."""
     abandoned = _runs(client, deployment, ["PENDING", "RUNNING", "CANCELLING"])
     for run in abandoned:
-        # Named apart from other crashes, which the automation reports: after a restart the server can
-        # hold this event for 15 minutes, waiting for one that died with it.
         client.set_flow_run_state(run.id, Crashed(name="Killed", message="trendcast was killed."), force=True)
     return abandoned
 

@@ -9,12 +9,13 @@ from typing import Any, cast
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
+from prefect.exceptions import SignatureMismatchError
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from trendcast.errors import TrendcastError
-from trendcast.options.groups import AllOptions
 from trendcast.running.batch import Begin
 from trendcast.running.jobs import Job
+from trendcast.running.roster import Task
 from trendcast.running.steps import Page, build_page
 from trendcast.running.workers import process_pool, workers_for
 from trendcast.series.history import History
@@ -41,10 +42,10 @@ def task_workers(series: int, dask: str | None) -> Iterator[Begin]:
     """Without Dask, tasks are threads that hand their work to plain processes, which need not load Prefect."""
     with process_pool(1 if dask else workers_for(series)) as pool, _task_runner(series, dask) as runner:
 
-        def begin(history: History, options: AllOptions) -> Callable[[], Page]:
+        def begin(history: History, page: Task) -> Callable[[], Page]:
             # Bound beforehand, since Prefect searches every argument of a task for futures.
-            build, label = partial(build_page, history, options), history.source.symbol or history.source.name
-            future = runner.submit(report, {"build": build, "label": label, "pool": pool})
+            build, label = partial(build_page, history, page), history.source.symbol or history.source.name
+            future = runner.submit(report, {"build": build, "label": label + " plan" * page.is_plan, "pool": pool})
             return cast(Callable[[], Page], future.result)
 
         yield begin
@@ -66,7 +67,7 @@ def _task_runner(series: int, dask: str | None) -> TaskRunner[Any]:
 
 
 def _without_expected_tracebacks(record: logging.LogRecord) -> bool:
-    if record.exc_info and isinstance(record.exc_info[1], TrendcastError | OSError):
+    if record.exc_info and isinstance(record.exc_info[1], TrendcastError | OSError | SignatureMismatchError):
         record.exc_info = None
     return True
 

@@ -5,21 +5,21 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from prefect import get_client
 from prefect.artifacts import Artifact
 from prefect.client.schemas.actions import WorkPoolCreate
-from prefect.exceptions import ParameterTypeError
 from prefect.settings import get_current_settings
 from prefect.testing.utilities import prefect_test_harness
 
+from loopback import Webhook
 from made_up import walk
 from trendcast import TrendcastError
+from trendcast.options.daily import FlowOptions, ServerOptions
 from trendcast.options.declaring import declared
-from trendcast.options.groups import ReportOptions
 from trendcast_flows import flow, tasks
-from trendcast_flows.cli import DAILY_CRON, DAILY_ZONE
 from trendcast_flows.flow import FailedSymbols, trend_forecast
 from waiting import eventually
 
@@ -39,9 +39,9 @@ def command(module, *arguments, **environment):
 
 def test_the_flow_spells_out_every_setting_with_its_description():
     parameters = inspect.signature(trend_forecast.fn).parameters
-    assert parameters.keys() - {"symbols", "dask"} == declared(ReportOptions).keys()
+    assert parameters.keys() - {"symbols"} == declared(FlowOptions).keys() - {"notify"}
     assert all(schema["description"] for schema in trend_forecast.parameters.properties.values())
-    with pytest.raises(ParameterTypeError, match="scale"):
+    with pytest.raises(TrendcastError, match="`scale` cannot be"):
         trend_forecast(scale="logarithm")
 
 
@@ -102,12 +102,56 @@ def test_a_late_close_is_waited_for_but_old_prices_never_pass(yahoo, clock, monk
     assert Path("reports/late.html").exists() == Path("data/forecasts/late.csv").exists() == arrives
 
 
+def test_a_watchlist_through_an_outage_a_correction_and_a_split(client, yahoo, clock, monkeypatch):
+    monkeypatch.setattr(flow, "sleep", lambda _: None)
+    calm = walk(end="2024-06-14", volatility=0.01, growth=0.2)
+    falling = calm.copy()
+    falling.iloc[-5:] = calm.iloc[-6] * np.array([0.92, 0.89, 0.88, 0.87, 0.79])
+    corrected = falling.mask(falling.index == "2024-06-11", calm.iloc[-6] * 0.905)  # 10% is now passed a day later
+
+    def evening(day, fund, fault=None):
+        clock(f"2024-06-{day}T22:00Z")
+        yahoo.closes, yahoo.fault = {"CALM": calm[: f"2024-06-{day}"], "FUND": fund[: f"2024-06-{day}"]}, fault
+        hook.received.clear()
+        state = trend_forecast(config="home/trendcast.toml", require_fresh=True, return_state=True)
+        return state.is_completed(), [json.loads(body)["message"] for _, body in hook.received]
+
+    with Webhook() as hook:
+        Path("home").mkdir()
+        Path("home/trendcast.toml").write_text(
+            f'notify = "{hook.address}/SECRET"\nbase-url = "http://pages.test/"\nshared-plotly = true\n'
+            '[[series]]\nsymbol = "CALM"\n[[series]]\nsymbol = "FUND"\nname = "Fund"\n',
+            "utf-8",
+        )
+        assert evening(10, falling) == (True, [])
+        news = "Fund fell 3.3% and is now 11% below its peak. One other is unchanged.\nhttp://pages.test/fund.html"
+        assert evening(11, falling) == (True, [news])
+        completed, (failure,) = evening(12, falling, "gateway")
+        assert not completed
+        assert "Failed: CALM" in failure
+        assert "Failed: Fund" in failure
+        assert Path("home/reports/index.html").read_text("utf-8").count("stale: update failed") == 2
+        assert evening(13, corrected) == (True, [])
+        completed, (news,) = evening(14, corrected / 2)
+        assert completed
+        assert news.startswith("Fund fell 9.2% and is now 21% below its peak.")
+
+    changes = json.loads(Path("home/reports/changes.json").read_bytes())["changes"]
+    assert [(each["event"], each["date"]) for each in changes] == [("fall-20", "2024-06-14"), ("fall-10", "2024-06-12")]
+    assert pd.read_csv("home/data/prices/fund.csv").close.tolist() == pytest.approx((corrected / 2).tolist())
+    recorded = pd.read_csv("home/data/forecasts/fund.csv").groupby("origin").close.first()
+    assert recorded.tolist() == pytest.approx([*falling.iloc[[-5, -4, -2]], falling.iloc[-1] / 2])
+    assert "update failed" not in Path("home/reports/index.html").read_text("utf-8")
+    assert "[Fund](<http://pages.test/fund.html>)" in Artifact.get("trend-forecast-summary").data
+    assert "SECRET" not in str([client.read_flow_runs(), client.read_logs()])
+
+
 def test_processes_and_a_dask_cluster_give_the_same_figures(monkeypatch):
     from distributed import LocalCluster
 
     def figures(folder, **options):
         trend_forecast(csv="wide.csv", all_series=True, reports_dir=folder, shared_plotly=True, **options)
-        return {path.name: json.loads(path.read_bytes()) for path in Path(folder).glob("*.json")}
+        return {path.name: json.loads(path.read_bytes()) for path in Path(folder).glob("*_*.json")}
 
     pd.DataFrame({name: walk(seed=seed) for seed, name in enumerate("ABC")}).to_csv("wide.csv")
     alone = figures("alone")
@@ -130,6 +174,7 @@ def test_prefect_yaml_deploys_to_a_worker(client, pytestconfig, tmp_path):
         done = command("prefect", *arguments.split(), TRENDCAST_HOME=str(home))
         assert done.returncode == 0, done.stdout + done.stderr
     assert (home / "reports" / "index.html").exists()
+    daily = declared(ServerOptions)
     (schedule,) = client.read_deployment_by_name("trend-forecast/daily").schedules
-    assert (schedule.schedule.cron, schedule.schedule.timezone) == (DAILY_CRON, DAILY_ZONE)
+    assert (schedule.schedule.cron, schedule.schedule.timezone) == (daily["cron"].default, daily["timezone"].default)
     assert schedule.parameters == {"require_fresh": True}

@@ -1,6 +1,8 @@
 """`trendcast serve` as a real process, with its real server."""
 
+import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -43,6 +45,7 @@ def is_alive(process):
 class Served:
     def __init__(self, process, port):
         self.process, self.port, self.api = process, port, f"http://127.0.0.1:{port}/api"
+        self.site = re.search(r"Reports: (\S+)", Path("serve.log").read_text("utf-8"))[1]
 
     def ask(self, path, **body):
         return httpx.post(f"{self.api}/{path}", json=body).raise_for_status().json()
@@ -83,6 +86,13 @@ def serving(*options, command=SERVE):
 
 
 @pytest.fixture
+def reported():
+    """So that a start makes no run of its own."""
+    Path("reports").mkdir()
+    Path("reports/index.html").touch()
+
+
+@pytest.fixture
 def current(yahoo):
     """Prices that stay fresh for as long as a test takes, on the real clock."""
     due = trading_days.last_finished("SNP").day
@@ -93,19 +103,42 @@ def current(yahoo):
 
 
 def test_on_demand_runs_and_failures_reach_the_user_without_the_secret(current):
-    with Webhook() as hook, serving("SPY", "--notify", f"{hook.address}/SECRET?key=SECRET") as served:
+    watchlist = Path("trendcast.toml")
+    watchlist.write_bytes(b'symbol = "SPY"\n')
+    with Webhook() as hook, serving("--notify", f"{hook.address}/SECRET?key=SECRET") as served:
         assert f'PREFECT_API_URL="{served.api}"' in Path("serve.log").read_text("utf-8")
-        assert served.trigger("-p", "scale=cubic").returncode != 0
-        served.trigger("-p", "windows=252", "-p", 'horizons=["1m",63]')
-        eventually(lambda: served.runs("COMPLETED"))
-        assert pd.read_csv("data/forecasts/spy.csv").horizon.tolist() == ["1m", "63"]
+        (first,) = eventually(lambda: served.runs("COMPLETED"))
+        assert 'href="spy.html"' in httpx.get(served.site).text
+        assert f"(<{served.site}/spy.html>)" in served.ask("artifacts/filter")[0]["data"]
 
+        assert "horizon'" in (refused := served.trigger("-p", "horizon=1m")).stdout + refused.stderr
+        deployment = f"deployments/{first['deployment_id']}"
+        served.ask(f"{deployment}/create_flow_run", parameters={"as-of": "2020"})  # as the UI's JSON editor does
+        (misspelt,) = eventually(lambda: served.runs("FAILED"))
+        assert misspelt["state"]["message"] == "There is no parameter 'as-of'. Did you mean 'as_of'?"
+        assert "Did you mean 'as_of'?" in eventually(lambda: hook.received).pop()[1]
+
+        watchlist.write_bytes(b'symbols = ["SPY", "NOPE"]\n')
         hook.status = 500  # a failed delivery must not show the URL either
-        served.trigger("-p", 'symbols=["NOPE"]')
-        ((path, body),) = eventually(lambda: hook.received)
+        page = Path("reports/spy.html").read_bytes()
+        served.trigger("-p", "windows=252", "-p", 'horizons=["1m",63]')
+        eventually(lambda: len(served.runs("FAILED")) == 2)
+        assert "63" in pd.read_csv("data/forecasts/spy.csv").horizon.tolist()
+        assert Path("reports/spy.html").read_bytes() == page
+        path, body = hook.received.pop()
         assert path == "/SECRET?key=SECRET"
         assert "NOPE" in body
-        eventually(lambda: "action.failed" in str(served.ask("events/filter")))
+        assert not hook.received
+
+        hook.status = 200
+        current.paused.set()
+        served.ask(f"{deployment}/create_flow_run")
+        eventually(current.waiting.is_set)
+        for child in psutil.Process(served.process.pid).children():
+            if "resource_tracker" not in str(child.cmdline()):
+                child.kill()
+        ((_, body),) = eventually(lambda: hook.received)
+        assert re.search("crashed.*Failed on .*NOPE", json.loads(body)["message"], re.S)
         listings = ("deployments", "flow_runs", "logs", "events", "automations", "artifacts", "block_documents")
         shown = str([served.ask(f"{kind}/filter") for kind in listings]) + Path("serve.log").read_text("utf-8")
         assert "SECRET" not in shown
@@ -113,17 +146,17 @@ def test_on_demand_runs_and_failures_reach_the_user_without_the_secret(current):
         foreign = httpx.get(f"{served.api}/health", headers={"Origin": "http://elsewhere.test"})
         assert "access-control-allow-origin" not in foreign.headers
 
-        served.trigger()
-        eventually(lambda: psutil.Process(served.process.pid).children())
+        current.paused.clear()
+        served.ask(f"{deployment}/create_flow_run")
+        eventually(lambda: served.runs("RUNNING") + served.runs("PENDING"))
         served.stop(signal.SIGTERM)
 
 
-def test_the_schedule_fires_and_a_start_after_a_kill_catches_up_once(current):
+def test_the_schedule_fires_and_a_start_after_a_kill_catches_up_once(current, reported):
     every_second = "* * * * * *"
     with serving("SPY", "--cron", every_second, "--timezone", "UTC") as served:
-        (first, *_) = eventually(lambda: served.runs("COMPLETED"))
+        (first, *_) = eventually(lambda: [run for run in served.runs("COMPLETED") if run["auto_scheduled"]])
         cached = Path("data/prices/spy.csv").read_bytes().splitlines(keepends=True)
-        assert first["auto_scheduled"]
         assert first["parameters"]["require_fresh"]
         current.paused.set()  # holds the next run in its download
         Path("data/prices/spy.csv").write_bytes(b"date,close\n" + b"".join(cached[1:500]))
@@ -149,7 +182,7 @@ def test_the_schedule_fires_and_a_start_after_a_kill_catches_up_once(current):
     assert Path("reports/spy.html").read_bytes().endswith(b"</html>")
 
 
-def test_a_scheduled_run_that_a_stop_cut_short_is_made_up_at_the_next_start(current):
+def test_a_scheduled_run_that_a_stop_cut_short_is_made_up_at_the_next_start(current, reported):
     current.paused.set()
     with serving("SPY", "--cron", "* * * * * */5") as served:
         eventually(current.waiting.is_set)
@@ -157,11 +190,18 @@ def test_a_scheduled_run_that_a_stop_cut_short_is_made_up_at_the_next_start(curr
     current.paused.clear()
     with serving("SPY", "--cron", "0 0 29 2 *") as served:
         assert [run["name"] for run in eventually(lambda: served.runs("COMPLETED"))] == ["catch-up"]
-    with serving("SPY", "--cron", "0 0 29 2 *"):
-        assert "catches up" not in Path("serve.log").read_text("utf-8")
+        (deployment,) = served.ask("deployments/filter")
+        schedule = f"{served.api}/deployments/{deployment['id']}/schedules/{deployment['schedules'][0]['id']}"
+        httpx.patch(schedule, json={"active": False}).raise_for_status()
+        assert "Next run: " in Path("serve.log").read_text("utf-8")
+    with serving("SPY", "--cron", "0 0 29 2 *") as served:
+        said = Path("serve.log").read_text("utf-8")
+        assert "switched off" in said
+        assert not re.search("Next run|one run now", said)
+        assert not served.runs("SCHEDULED")
 
 
-def test_no_run_keeps_the_schedule_or_symbols_of_an_earlier_start():
+def test_no_run_keeps_the_schedule_or_symbols_of_an_earlier_start(reported):
     # The scheduler wants three runs within 100 days. Quarters give it one or two, so each start looks for more.
     with serving("OLD", "--cron", "0 0 1 */3 *"):
         pass

@@ -5,22 +5,20 @@ from typing import TYPE_CHECKING, Unpack
 from trendcast.cli.options import Open, Symbols, flags
 from trendcast.cli.output import show_page
 from trendcast.errors import TrendcastError
-from trendcast.options.groups import ReportOptions
-from trendcast.options.signatures import completed
+from trendcast.options.daily import RunOptions
 
 if TYPE_CHECKING:
     from trendcast.running.batch import Outcome
 
 
-@flags(ReportOptions)
-def report(*symbols: Symbols, open_page: Open = False, **given: Unpack[ReportOptions]) -> None:
+@flags(RunOptions)
+def report(*symbols: Symbols, open_page: Open = False, **given: Unpack[RunOptions]) -> None:
     """Write the reports, without Prefect."""
     from trendcast.running.batch import report_here
-    from trendcast.running.jobs import jobs_of
-    from trendcast.sources.loading import Loader
+    from trendcast.running.daily import run_and_tell
 
-    loader, options = Loader(), completed(ReportOptions, given)
-    conclude(report_here(jobs_of(loader.picks(symbols, options), options), loader), open_page=open_page)
+    outcome = run_and_tell(symbols, given, lambda run: report_here(run.jobs, run.loader, watchlist=run.watchlist))
+    conclude(outcome, open_page=open_page)
 
 
 def conclude(outcome: "Outcome", *, open_page: bool) -> None:

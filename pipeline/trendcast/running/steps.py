@@ -1,38 +1,58 @@
 """The work on one series once its prices are in hand: record the forecast, and write the page."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
 import orjson
+import pandas as pd
 
 from trendcast.analysis.analysis import Analysis
 from trendcast.analysis.summary import Summary, summarise
 from trendcast.backtesting import ledger, live
-from trendcast.options.groups import AllOptions
+from trendcast.reporting.index.cards import Card, Change, write_card
 from trendcast.reporting.pages import write_page
+from trendcast.running.changes import recent_changes
+from trendcast.running.plans import build_plan_page
+from trendcast.running.roster import Task
 from trendcast.series.history import History
 from trendcast.series.remarks import DATES_IN_A_MESSAGE, Remark, sentences
+from trendcast.storage.slugs import text_slug
 
 
 @dataclass(frozen=True)
 class Page:
     path: Path
-    summary: Summary
-    messages: list[str]  # the page's notes, cut for a terminal
+    summary: Summary | None = None  # a plan has none
+    messages: list[str] = field(default_factory=list)  # the page's notes, cut for a terminal
+    changes: list[Change] | None = None  # None where they are not followed
 
 
-def build_page(history: History, options: AllOptions) -> Page:
+def build_page(history: History, task: Task) -> Page:
+    options = task.job.options
+    if task.is_plan:
+        return Page(build_plan_page(history, options).resolve())
     analysis = Analysis(history, options)
-    summary = summarise(analysis)
+    summary, scored, changes = summarise(analysis), None, None
     if analysis.key.has_ledger:
-        summary = _recorded(analysis, summary)
+        summary, scored = _recorded(analysis, summary)
+    if task.aside:
+        slug = f"{summary.slug}_{text_slug(task.aside, task.key)}"
+        summary = replace(summary, slug=slug, variant=[*summary.variant, task.aside])
+    elif analysis.key.has_ledger or (task.watchlist and not summary.as_of):
+        changes = recent_changes(analysis, _title(summary, options["name"]), scored)
     path = write_page(analysis, summary, options)
-    return Page(path.resolve(), summary, sentences(summary.remarks, DATES_IN_A_MESSAGE))
+    if not summary.as_of:
+        write_card(path, Card.of(history, changes or []))
+    return Page(path.resolve(), summary, sentences(summary.remarks, DATES_IN_A_MESSAGE), changes)
 
 
-def _recorded(analysis: Analysis, summary: Summary) -> Summary:
+def _title(summary: Summary, given: str | None) -> str:
+    return given or summary.name + f" ({', '.join(summary.variant)})" * bool(summary.variant)
+
+
+def _recorded(analysis: Analysis, summary: Summary) -> tuple[Summary, pd.DataFrame]:
     path = Path(analysis.options["data_dir"], "forecasts", f"{summary.slug}.csv")
     shown_since = _shown_since(Path(analysis.options["reports_dir"], f"{summary.slug}.json"))
     forecast = analysis.forecast if summary.forecasts and not summary.stale else None
@@ -43,7 +63,8 @@ def _recorded(analysis: Analysis, summary: Summary) -> Summary:
         lost = f"The ledger {path.name} has lost its rows from {shown_since}. If you have a backup, restore it."
         summary, since = summary.noting(Remark(lost)), shown_since
     records = live.live_records(rows, summary.last_date)
-    return replace(summary, live_records=records, live_forecasts=live.latest_matured(rows), recorded_since=since)
+    summary = replace(summary, live_records=records, live_forecasts=live.latest_matured(rows), recorded_since=since)
+    return summary, rows
 
 
 def _shown_since(figures: Path) -> date | None:

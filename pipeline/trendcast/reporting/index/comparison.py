@@ -1,0 +1,33 @@
+"""The chart that rebases the series that the reader picks. Its script fills it from every series' weekly closes."""
+
+import numpy as np
+
+from trendcast.dates.days import to_day
+from trendcast.reporting.charts import Chart, Control, date_axis, dates, price_axis
+from trendcast.reporting.index.returns import week_of
+from trendcast.reporting.index.rows import Row
+
+PERIOD_YEARS = 1, 3, 5, 10, 20, 30
+_DIVIDENDS = {True: "with dividends", False: "without dividends", None: "dividends not known"}
+
+
+def comparison(rows: list[Row]) -> dict[str, Chart]:
+    series = [
+        {
+            "page": row.page,
+            "label": row.label,
+            "stale": row.stale,
+            "basis": [row.currency or "currency not known", _DIVIDENDS[row.dividends], "after inflation" * row.real],
+            "lastDay": to_day(row.last_date),
+            "lastWeek": week_of(np.array(to_day(row.last_date))),
+            "logs": np.frombuffer(row.card.weekly, "<f4"),
+        }
+        for row in rows
+        if row.card
+    ]
+    if len(series) < 2:
+        return {}
+    period = Control("period", "Years", [str(years) for years in PERIOD_YEARS], PERIOD_YEARS.index(5))
+    layout = {"xaxis": date_axis(dates([0, 1])), "yaxis": price_axis(100, log=True)}
+    data = {"series": series, "years": period.pick(PERIOD_YEARS)}
+    return {"rebased": Chart("Each series, rebased to 100", [], layout, [period], height=360, data=data)}
