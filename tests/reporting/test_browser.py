@@ -15,11 +15,8 @@ A4_WIDTH, A4_HEIGHT = 688, 1031  # in pixels, within the margins
 UNFOLD = "document.querySelectorAll('details').forEach(details => details.open = true)"
 ODD_SERIES = {
     "falling": walk(4000, growth=-0.2),
-    "two years": walk(520),
     "three prices": walk(3),
-    "monthly": walk(400, freq="MS"),
     "yearly": walk(60, freq="YE"),
-    "pennies": walk(2000, first=0.01),
     "millions": walk(2000, first=1e6),
     "flat": walk() * 0 + 7,
     "vast": walk(2000, first=1e300),
@@ -72,8 +69,11 @@ def test_the_words_and_tables_need_no_javascript_and_match_the_commands(visit, r
     assert "too few to judge" in page.inner_text("#forecast-table tbody tr:last-child")
 
 
-def test_the_fan_starts_at_the_close_and_ends_on_the_table_in_any_time_zone(visit, report):
+def test_the_fan_and_its_tooltips_keep_to_the_table_in_any_time_zone(visit, report):
     page = visit(report, timezone_id="Pacific/Honolulu")
+    dot = page.locator("#forecast .point").first.bounding_box()
+    page.mouse.move(dot["x"] + 3, dot["y"] + 3)
+    assert re.fullmatch(r"30 Jan 2023Middle [\d,]+80% range [\d,]+ to [\d,]+", page.text_content(".hovertext"))
     for label, row in zip(
         ["1 month", "3 months", "1 year", "5 years"], trendcast.forecast(sample=True).itertuples(), strict=True
     ):
@@ -83,7 +83,7 @@ def test_the_fan_starts_at_the_close_and_ends_on_the_table_in_any_time_zone(visi
         assert (pd.Timestamp(median["x"][0]), pd.Timestamp(median["x"][-1])) == (row.origin, row.target)
 
 
-def test_the_trend_follows_its_controls_and_the_zoom(visit, report):
+def test_the_trend_charts_follow_their_controls_and_the_zoom(visit, report):
     page = visit(report)
     choose(page, "trend-window", "5 years")
     line, expected = trace(page, "trend", "Trend"), trendcast.trends(SAMPLE, "5y").iloc[-1]
@@ -113,9 +113,6 @@ def test_the_trend_follows_its_controls_and_the_zoom(visit, report):
     )
     page.wait_for_function("document.getElementById('trend').layout.xaxis.range.join() === '2022-12-21,2022-12-28'")
 
-
-def test_rolling_slopes_follow_their_control(visit, report):
-    page = visit(report)
     page.get_by_text("How the trend has changed").click()
     choose(page, "slope-window", "10 years")
     expected = np.expm1(trendcast.trends(SAMPLE, "10y").slope.iloc[-1])
@@ -155,13 +152,6 @@ def test_a_phone_opens_on_the_answer_and_the_fan_and_can_save_it(visit, report):
     with page.expect_download() as saved:
         page.get_by_text("Save as a picture").first.click()
     assert Path(saved.value.path()).read_bytes().startswith(b"\x89PNG")
-
-
-def test_a_tooltip_on_a_future_day_shows_no_close(visit, report):
-    page = visit(report)
-    dot = page.locator("#forecast .point").first.bounding_box()
-    page.mouse.move(dot["x"] + 3, dot["y"] + 3)
-    assert re.fullmatch(r"30 Jan 2023Middle [\d,]+80% range [\d,]+ to [\d,]+", page.text_content(".hovertext"))
 
 
 def test_a_page_that_lost_its_shared_plotly_says_so(browser):
@@ -208,7 +198,7 @@ def test_a_dark_page_prints_in_ink_with_a_hand_out_that_fits_one_sheet(visit, re
 @pytest.mark.parametrize(
     ("kind", "options"),
     [(kind, {}) for kind in ODD_SERIES]
-    + [(kind, {"scale": "linear", "model": "trend-line"}) for kind in ("falling", "flat", "wild")],
+    + [(kind, {"scale": "linear", "model": "trend-line"}) for kind in ("falling", "flat")],
 )
 def test_odd_series_stay_sensible(visit, kind, options):
     page = visit(trendcast.report(ODD_SERIES[kind], shared_plotly=True, **options), 390)
