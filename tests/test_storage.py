@@ -24,10 +24,11 @@ from trendcast.options.groups import AllOptions
 from trendcast.options.signatures import completed
 from trendcast.series.history import History, Source
 from trendcast.sources.cache import PriceCache
+from trendcast.sources.providers import Quotes
 for day in range(int(sys.argv[1]), int(sys.argv[2]), 2):
     days = np.append(np.arange(200), day)
     history = History(days, days + 1.0, Source("X", "provider", "x", "X"))
-    PriceCache(Path("data"), "X").update(history)
+    PriceCache(Path("data"), "X").update(Quotes(history))
     analysis = Analysis(history, completed(AllOptions, {"horizons": 1}))
     ledger.updated(Path("data/forecasts/x.csv"), analysis.forecast, analysis.models.chosen)
     print(day, flush=True)

@@ -22,6 +22,7 @@ from trendcast.investing.rule import Rule, Strategy
 from trendcast.investing.spreading import Spreading
 from trendcast.options.groups import as_of
 from trendcast.series.freshness import fresh_until, is_stale
+from trendcast.series.investment import LEVELS
 from trendcast.series.kind import kind_of
 from trendcast.series.remarks import Remark, sentences
 from trendcast.trend.falls import Falls, falls_from_peak
@@ -127,7 +128,7 @@ def summarise(analysis: Analysis) -> Summary:
         symbol=source.symbol,
         source=source.credit,
         kind=kind,
-        investment=kind not in ("rate", "volatility"),
+        investment=kind not in LEVELS,
         currency=source.currency or None,
         dividends=source.dividends,
         real=source.real,

@@ -24,8 +24,8 @@ def cash_for(history: History, options: RuleOptions) -> Cash:
     percent, earns = _rates(history, options)
     years = np.diff(history.days, prepend=history.days[0]) / DAYS_PER_YEAR
     growth = (np.log1p(np.roll(percent, 1) / 100) * years).cumsum()  # each step earns the rate known at its start
-    real = "inflation" in history.layers
-    return Cash(np.exp(growth + history.layers.get("inflation", 0)), f"Cash earns {earns}{', less inflation' * real}.")
+    loses = " It also loses to inflation." * ("inflation" in history.layers)
+    return Cash(np.exp(growth + history.layers.get("inflation", 0)), f"Cash earns {earns}.{loses}")
 
 
 def _rates(history: History, options: RuleOptions) -> tuple[Floats, str]:

@@ -4,8 +4,10 @@ from trendcast.errors import TrendcastError
 from trendcast.series.history import History
 from trendcast.series.kind import kind_of
 
+LEVELS = "rate", "volatility"
+
 
 def require_investment(history: History, purpose: str) -> History:
-    if (kind := kind_of(history)) in ("rate", "volatility"):
+    if (kind := kind_of(history)) in LEVELS:
         raise TrendcastError(f"{history.source.name} is a {kind}, not an investment, so {purpose} cannot apply to it.")
     return history

@@ -66,9 +66,8 @@ class PriceCache:
         except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
             return Quotes(self._last_read[1])  # the next download restores the details
 
-    def update(self, fresh: Quotes | History, vet: Callable[[Quotes], Quotes] = lambda quotes: quotes) -> Quotes:
+    def update(self, fresh: Quotes, vet: Callable[[Quotes], Quotes] = lambda quotes: quotes) -> Quotes:
         """Merge a download into the cache, and return the whole. `vet` has the last word, before any file changes."""
-        fresh = Quotes(fresh) if isinstance(fresh, History) else fresh
         with locked(self._closes.parent):
             try:
                 cached, reason = self.read(), "superseded"

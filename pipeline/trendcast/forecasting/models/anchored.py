@@ -87,7 +87,7 @@ class Anchored(Model):
             )
         if traits.lean:
             side, sharper, gentler = ("higher", "falls", "rises") if traits.lean > 0 else ("lower", "rises", "falls")
-            sentences.append(f"The median is a little {side} than that, because {sharper} are sharper than {gentler}.")
+            sentences.append(f"The middle lies a little {side}, because {sharper} are sharper than {gentler}.")
         return " ".join(sentences)
 
 
