@@ -8,7 +8,7 @@ from functools import partial
 from time import sleep
 from typing import Annotated, Any, Unpack
 
-from prefect import flow, get_run_logger
+from prefect import flow, get_client, get_run_logger
 from prefect.artifacts import create_markdown_artifact
 from prefect.runtime import deployment
 from pydantic import Field
@@ -55,12 +55,20 @@ def trend_forecast(symbols: list[str] | str | None = None, **given: Unpack[FlowO
     """
     exit_with_server()
     named = [str(symbol) for symbol in (symbols if isinstance(symbols, list | tuple) else [symbols]) if symbol]
-    standing = deployment.parameters
+    standing = _deployed_parameters()
     with _warnings_to_run_log():
         outcome = run_and_tell(named, given, partial(_report, standing=standing), standing)
     if outcome.failures:
         raise FailedSymbols(outcome)
     return outcome
+
+
+def _deployed_parameters() -> Mapping[str, Any]:
+    """The runtime's own `deployment.parameters` are those of this run, with whatever was changed for it."""
+    if not deployment.id:
+        return {}
+    with get_client(sync_client=True) as client:
+        return client.read_deployment(deployment.id).parameters
 
 
 def _report(run: Run, standing: Mapping[str, Any]) -> Outcome:

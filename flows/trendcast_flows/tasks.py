@@ -72,5 +72,5 @@ def _without_expected_tracebacks(record: logging.LogRecord) -> bool:
     return True
 
 
-for _logger in ("prefect.flow_runs", "prefect.task_runs"):
+for _logger in ("prefect.flow_runs", "prefect.task_runs", "prefect.engine"):
     logging.getLogger(_logger).addFilter(_without_expected_tracebacks)

@@ -19,6 +19,7 @@ from made_up import walk
 from trendcast import TrendcastError
 from trendcast.options.daily import FlowOptions, ServerOptions
 from trendcast.options.declaring import declared
+from trendcast.sources import market
 from trendcast_flows import flow, tasks
 from trendcast_flows.flow import FailedSymbols, trend_forecast
 from waiting import eventually
@@ -113,6 +114,7 @@ def test_a_watchlist_through_an_outage_a_correction_and_a_split(client, yahoo, c
         clock(f"2024-06-{day}T22:00Z")
         yahoo.closes, yahoo.fault = {"CALM": calm[: f"2024-06-{day}"], "FUND": fund[: f"2024-06-{day}"]}, fault
         hook.received.clear()
+        market._yahoo.cache_clear()  # each day has a process of its own, which knows of no earlier outage
         state = trend_forecast(config="home/trendcast.toml", require_fresh=True, return_state=True)
         return state.is_completed(), [json.loads(body)["message"] for _, body in hook.received]
 

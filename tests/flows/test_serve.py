@@ -17,7 +17,6 @@ import pytest
 
 from loopback import Webhook, unused_port
 from made_up import walk
-from trendcast.dates import trading_days
 from waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
@@ -95,10 +94,9 @@ def reported():
 @pytest.fixture
 def current(yahoo):
     """Prices that stay fresh for as long as a test takes, on the real clock."""
-    due = trading_days.last_finished("SNP").day
-    today = pd.Timestamp.now("America/New_York")
     # Yahoo's bar for a day exists from its opening bell.
-    yahoo.closes["SPY"] = walk(end=max(due, (today - pd.Timedelta(hours=9, minutes=31)).date()))
+    opened = pd.Timestamp.now("America/New_York") - pd.Timedelta(hours=9, minutes=31)
+    yahoo.closes["SPY"] = walk(end=opened.date())
     return yahoo
 
 

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,12 @@ class Task:
     job: Job
     key: str  # names its place in the folder. Unlike the slug, it is known without the prices.
     watchlist: str = ""  # whose entry it is
-    aside: str = ""  # what sets it apart from the series' main page, which it must not replace
+    twin: str = ""  # what sets it apart from an earlier entry for the same series
+    held: frozenset[str] = frozenset()  # the pages of entries that have another view
+
+    def aside(self, page: str) -> str:
+        """What sets its page apart from the series' main one, if it must not replace that."""
+        return self.twin or (chosen(self.job.options, "view") or "default view") * (page in self.held)
 
     @property
     def is_plan(self) -> bool:
@@ -42,15 +48,18 @@ def tasks_of(jobs: Sequence[Job], watchlist: str = "") -> list[Task]:
     """`watchlist` is given where the jobs are its entries, all of them."""
     places = {} if watchlist else read_places(Path(jobs[0].options["reports_dir"]))
     tasks, seen = [], Counter[str]()
+
+    @cache
+    def held_against(view: str) -> frozenset[str]:
+        return frozenset(place.page for place in places.values() if place.watchlist and place.view != view) - {""}
+
     for job in jobs:
-        key, view, aside = _identity(job), chosen(job.options, "view"), ""
+        key, view = _identity(job), chosen(job.options, "view")
         seen[key] += 1
-        if watchlist and seen[key] > 1:
-            aside = view or f"entry {seen[key]}"
-        elif (place := places.get(key)) and place.watchlist and place.view != view:
-            aside = view or "default view"
-        key += f"/{seen[key]}/{aside}" * bool(aside)
-        tasks.append(Task(job, key, watchlist, aside))
+        twin = (view or f"entry {seen[key]}") * bool(watchlist and seen[key] > 1)
+        if twin or places.get(key, Place()).page in held_against(view):
+            key += f"/{seen[key]}/{view}"
+        tasks.append(Task(job, key, watchlist, twin, held_against(view)))
         if has_plan(job.options):
             tasks.append(Task(plan_job(job), key + PLAN, watchlist))
     return tasks

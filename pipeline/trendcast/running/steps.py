@@ -37,9 +37,9 @@ def build_page(history: History, task: Task) -> Page:
     summary, scored, changes = summarise(analysis), None, None
     if analysis.key.has_ledger:
         summary, scored = _recorded(analysis, summary)
-    if task.aside:
-        slug = f"{summary.slug}_{text_slug(task.aside, task.key)}"
-        summary = replace(summary, slug=slug, variant=[*summary.variant, task.aside])
+    if aside := task.aside(f"{summary.slug}.html"):
+        slug = f"{summary.slug}_{text_slug(aside, task.key + aside)}"
+        summary = replace(summary, slug=slug, variant=[*summary.variant, aside])
     elif analysis.key.has_ledger or (task.watchlist and not summary.as_of):
         changes = recent_changes(analysis, _title(summary, options["name"]), scored)
     path = write_page(analysis, summary, options)
