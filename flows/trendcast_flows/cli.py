@@ -76,7 +76,7 @@ def full_app() -> App:
 
 def main() -> None:
     # Importing pandas makes many objects and no garbage. Sweeping them, then and at exit, costs a tenth of a report.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     status = execute(full_app())
     gc.freeze()
     sys.exit(status)

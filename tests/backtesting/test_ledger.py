@@ -7,6 +7,8 @@ import pytest
 
 from made_up import walk
 from trendcast.backtesting import live
+from trendcast.backtesting.ledger import Entry
+from trendcast.dates.spans import Span
 from trendcast.sources.frames import series_history
 
 LEDGER = Path("data/forecasts/spy.csv")
@@ -90,10 +92,10 @@ def test_a_corrected_close_is_not_taken_for_a_split(run_on):
 @pytest.mark.parametrize("corrected", [[], [0], [0, 1], [3, 4], [7]], ids=str)
 def test_corrections_and_splits_are_told_apart(corrected, split):
     origins = CLOSES["2024-03-01":].index[:8]
-    rows = pd.DataFrame({"origin": origins, "horizon": "1m", "target": origins, "close": CLOSES[origins].to_numpy()})
-    rows.loc[corrected, "close"] *= 1.04
-    found = live.scored(rows, series_history(CLOSES / split))
-    np.testing.assert_allclose(found.actual, CLOSES[found.target])
+    seen, month = CLOSES[origins] * np.where(np.isin(range(8), corrected), 1.04, 1), Span.parse("1m", "horizon")
+    entries = [Entry(day.date(), month, day.date(), close, 1, 2, 3, 4) for day, close in seen.items()]
+    found = live.scored(entries, series_history(CLOSES / split))
+    np.testing.assert_allclose([each.actual for each in found], CLOSES[[str(each.target) for each in found]])
 
 
 @pytest.mark.parametrize("spelled", ["45413", "24-05-01", "5/1/2024", "01/05/2024"])

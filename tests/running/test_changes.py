@@ -9,6 +9,8 @@ import pytest
 from loopback import Webhook
 from made_up import walk
 from trendcast.analysis.analysis import Analysis
+from trendcast.backtesting.ledger import Entry
+from trendcast.dates.spans import Span
 from trendcast.options.groups import AllOptions
 from trendcast.options.signatures import completed
 from trendcast.reporting.index.cards import Change
@@ -28,7 +30,7 @@ def ending_in(*last):
     return pd.Series([*np.linspace(40, 100, 600 - len(last)), *last], walk().index)
 
 
-def changes(closes, scored=None, **options):
+def changes(closes, scored=(), **options):
     found = recent_changes(Analysis(series_history(closes), completed(AllOptions, options)), "A", scored)
     return [(change.event, closes.index.get_loc(change.date) - len(closes)) for change in found]
 
@@ -50,11 +52,9 @@ def test_the_trend_turns_at_the_close_after_a_months_last():
 
 
 def test_overlapping_forecasts_that_miss_together_give_one_change():
-    days = walk().index
-    actual = [1, 1, 5, 1, 9, np.nan, 1]
-    origins = np.array([-40, -39, -38, -37, -36, -20, -10])
-    rows = {"origin": days[origins], "target": days[origins + 5], "horizon": "1w", "q2.5": 2, "q97.5": 8}
-    scored = pd.DataFrame(rows | {"actual": actual})
+    days, week = walk().index.date, Span.parse("1w", "horizon")
+    actuals = {-40: 1, -39: 1, -38: 5, -37: 1, -36: 9, -20: np.nan, -10: 1}
+    scored = [Entry(days[at], week, days[at + 5], 5, 2, 3, 7, 8, actual) for at, actual in actuals.items()]
     assert changes(ending_in(), scored) == [("band-left", -35), ("band-left", -31), ("band-left", -5)]
 
 

@@ -181,7 +181,7 @@ def _forecasts(table: pd.DataFrame, records: list[Record]) -> list[Forecast]:
             record=ours[row["horizon"]],
             verdict=verdict_on(ours[row["horizon"]]),
         )
-        for row in table.to_dict("records")
+        for row in (dict(zip(table, cells, strict=True)) for cells in table.to_numpy().tolist())
     ]
 
 

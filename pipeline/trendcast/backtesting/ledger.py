@@ -1,13 +1,16 @@
 """The file of the forecasts that were really made. Rows are only ever added."""
 
-import io
+import csv
+import math
+import re
+from datetime import date
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from trendcast.dates import trading_days
-from trendcast.dates.days import local_days
 from trendcast.dates.spans import Span
 from trendcast.errors import TrendcastError
 from trendcast.forecasting.model import Model
@@ -17,51 +20,67 @@ from trendcast.storage.csv_text import csv_chunks
 
 COLUMNS = ["origin", "horizon", "target", *FIGURES, "target_basis", "made_at", "model", "model_version"]
 _HEADER = ",".join(COLUMNS).encode() + b"\n"
+_PRICES = [COLUMNS.index(name) for name in ("close", "q2.5", "q10", "q90", "q97.5")]
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def updated(path: Path, forecast: pd.DataFrame | None, model: Model) -> pd.DataFrame:
+class Entry(NamedTuple):
+    """What a row is scored by."""
+
+    origin: date
+    horizon: Span
+    target: date
+    close: float
+    lowest: float  # the 95% range lies outside the 80% range
+    low: float
+    high: float
+    highest: float
+    actual: float = math.nan
+
+
+def updated(path: Path, forecast: pd.DataFrame | None, model: Model) -> list[Entry]:
     """The whole ledger, once it has the forecast's rows. An origin and horizon that it has already are left alone."""
     if forecast is None:
-        return _parsed(_stored(path), path)
+        return _entries(_stored(path), path)
+    made = f",{trading_days.now():%Y-%m-%dT%H:%M:%SZ},{model.name},{model.version}\n".encode()
+    lines = [line + made for line in b"".join(csv_chunks(forecast, header=False)).splitlines()]
     with locked(path.parent):
         stored = _stored(path)
-        rows = _parsed(stored, path)
-        known = set(_keys(rows))
-        fresh = {key: row for row, key in reversed(list(enumerate(_keys(forecast)))) if key not in known}
-        if not fresh:
-            return rows
-        made_at = f"{trading_days.now():%Y-%m-%dT%H:%M:%SZ}"
-        new = forecast.iloc[sorted(fresh.values())].assign(
-            made_at=made_at, model=model.name, model_version=model.version
-        )
-        # Replacing the file with a longer one cannot leave half a row, as appending to it can.
-        stored += b"\n" * (not stored.endswith(b"\n")) + b"".join(csv_chunks(new[COLUMNS], header=False))
-        write_atomically(path, stored)
-    return _parsed(stored, path)
+        entries, new = _entries(stored, path), b""
+        known = {(entry.origin, entry.horizon.canonical) for entry in entries}
+        for line, entry in zip(lines, _entries(b"".join([_HEADER, *lines]), path), strict=True):
+            if (key := (entry.origin, entry.horizon.canonical)) not in known:
+                known.add(key)
+                entries.append(entry)
+                new += line
+        if new:  # replacing the file with a longer one cannot leave half a row, as appending to it can
+            write_atomically(path, stored + b"\n" * (not stored.endswith(b"\n")) + new)
+    return entries
 
 
 def _stored(path: Path) -> bytes:
     return path.read_bytes() if path.exists() else _HEADER
 
 
-def _keys(rows: pd.DataFrame) -> list[tuple[int, str]]:
-    spans = {label: Span.parse(label, "horizon").canonical for label in set(rows["horizon"])}
-    return list(zip(local_days(rows["origin"]).tolist(), map(spans.__getitem__, rows["horizon"]), strict=True))
-
-
-def _parsed(stored: bytes, path: Path) -> pd.DataFrame:
+def _entries(stored: bytes, path: Path) -> list[Entry]:
     try:
-        kinds = dict.fromkeys(["origin", "horizon", "target"], str) | dict.fromkeys(FIGURES, float)
-        rows = pd.read_csv(io.BytesIO(stored), dtype=kinds).dropna(how="all")
-        if list(rows.columns) != COLUMNS or rows[["origin", "horizon", "target", "model"]].isna().any(axis=None):
+        header, *rows = (row for row in csv.reader(stored.decode("utf-8-sig").splitlines()) if "".join(row).strip())
+        if header != COLUMNS or any(len(row) != len(COLUMNS) or not row[-1] for row in rows):
             raise ValueError("a column or a value is missing")
-        for name in ("origin", "target"):
-            cells = rows[name].to_numpy(object)
-            for cell in (cell for cell in cells if len(cell) != 10 or cell[4::3] != "--"):
-                raise ValueError(f"{cell!r} is not a date like 2024-01-31; a spreadsheet may have changed it")
-            rows[name] = np.array(cells, "datetime64[D]").astype("datetime64[us]")
-    except ValueError as error:
+        return [Entry(_date(row[0]), _span(row[1]), _date(row[2]), *[float(row[i]) for i in _PRICES]) for row in rows]
+    except (ValueError, csv.Error, TrendcastError) as error:
         raise TrendcastError(
-            f"The ledger {path} cannot be read ({str(error).strip()}). Restore it from a backup, or move it away."
+            f"The ledger {path} cannot be read ({error}). Restore it from a backup, or move it away."
         ) from None
-    return rows
+
+
+@cache
+def _date(cell: str) -> date:
+    if not _ISO_DATE.fullmatch(cell):
+        raise ValueError(f"{cell!r} is not a date like 2024-01-31; a spreadsheet may have changed it")
+    return date.fromisoformat(cell)
+
+
+@cache
+def _span(cell: str) -> Span:
+    return Span.parse(cell, "horizon")

@@ -1,14 +1,14 @@
 """The ledger's forecasts set against what followed, each in the prices of its own day."""
 
+import math
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-import pandas as pd
 
+from trendcast.backtesting.ledger import Entry
 from trendcast.backtesting.record import FEWEST_PERIODS, separate_periods
-from trendcast.dates.days import local_days, to_stamps
-from trendcast.dates.spans import Span
+from trendcast.dates.days import to_day
 from trendcast.forecasting.horizons import has_outcome, target_positions
 from trendcast.numerics.arrays import Floats, Ints
 from trendcast.series.history import History
@@ -42,22 +42,31 @@ class LiveRecord:
     next_target: date | None
 
 
-def scored(ledger: pd.DataFrame, history: History) -> pd.DataFrame:
-    """The ledger with `actual`, on each row's own price basis, and the real `target`, once they come."""
-    rows = ledger.sort_values("origin", kind="stable")
-    days, last = local_days(rows["origin"]), len(history) - 1
+def scored(ledger: list[Entry], history: History) -> list[Entry]:
+    """In order of origin, with `actual` on each row's own price basis, and the real `target`, once they come."""
+    entries, last = sorted(ledger, key=lambda entry: entry.origin), len(history) - 1
+    days = np.array([to_day(entry.origin) for entry in entries], np.int64)
     origins = np.searchsorted(history.days, days).clip(max=last)
-    targets, come = np.empty_like(origins), history.days[origins] == days
-    ratios = np.where(come, rows["close"] / history.closes[origins], np.nan)
-    for label, group in rows.groupby("horizon").indices.items():
-        horizon = Span.parse(str(label), "horizon")
-        targets[group] = target_positions(history, origins[group], horizon)
-        come[group] &= has_outcome(history, origins[group], targets[group], horizon)
-    targets = targets.clip(max=last)
+    ratios = np.array([entry.close for entry in entries]) / history.closes[origins]
+    known = history.days[origins] == days
     # Real prices are restated with every month's inflation, so there each origin has a basis of its own.
-    bases = ratios if history.source.money_of else _bases(days, ratios)
-    actual = pd.Series(history.closes[targets] * bases, rows.index)
-    return rows.assign(actual=actual.where(come), target=rows["target"].mask(come, to_stamps(history.days[targets])))
+    ratios[known] = ratios[known] if history.source.money_of else _bases(days[known], ratios[known])
+    for group in _by_horizon(entries):
+        rows, horizon = np.array(group)[known[group]], entries[group[0]].horizon
+        targets = target_positions(history, origins[rows], horizon)
+        come = has_outcome(history, origins[rows], targets, horizon)
+        for row, target in zip(rows[come].tolist(), targets[come].tolist(), strict=True):
+            actual = float(history.closes[target] * ratios[row])
+            entries[row] = entries[row]._replace(target=history.date_at(target), actual=actual)
+    return entries
+
+
+def _by_horizon(entries: list[Entry]) -> list[list[int]]:
+    """Their positions, from the shortest horizon to the longest. `12m` and `1y` are one."""
+    groups: dict[str, list[int]] = {}
+    for position, entry in enumerate(entries):
+        groups.setdefault(entry.horizon.canonical, []).append(position)
+    return sorted(groups.values(), key=lambda group: entries[group[0]].target - entries[group[0]].origin)
 
 
 def _bases(days: Ints, ratios: Floats) -> Floats:
@@ -65,12 +74,12 @@ def _bases(days: Ints, ratios: Floats) -> Floats:
 
     A split moves every earlier origin by one ratio. Corrections move a few, and leave the ones before them alone.
     """
-    by_origin = pd.Series(np.log(ratios)).groupby(days).first().dropna()
-    logs, basis = by_origin.to_numpy(), 0.0
+    _, firsts, origin_of = np.unique(days, return_index=True, return_inverse=True)
+    logs, basis = np.log(ratios[firsts]), 0.0
     bases = np.zeros(len(logs))
     for position in range(len(logs))[::-1]:
         own, nearby = logs[position], logs[max(position - 2 * MOST_CORRECTED, 0) : position + 1]
-        if np.abs(nearby - basis).min() > SAME_BASIS:
+        if abs(own - basis) > SAME_BASIS and np.abs(nearby - basis).min() > SAME_BASIS:
             # The ratio that most of them share, in case this very one was corrected too.
             alike = nearby[np.abs(nearby - own) < SMALLEST_SPLIT][::-1]
             votes = (np.abs(alike[:, None] - alike) < SAME_BASIS).sum(axis=1)
@@ -78,27 +87,24 @@ def _bases(days: Ints, ratios: Floats) -> Floats:
             is_split = abs(shared - basis) > SMALLEST_SPLIT or votes.max() > MOST_CORRECTED
             basis = shared if is_split and abs(own - shared) < abs(own - basis) else basis
         bases[position] = basis
-    return np.exp(pd.Series(bases, by_origin.index).reindex(days).to_numpy(np.float64))
+    return np.exp(bases[origin_of])
 
 
-def live_records(rows: pd.DataFrame, today: date) -> list[LiveRecord]:
-    """From the shortest horizon to the longest. `12m` and `1y` are one."""
-    spans = {label: Span.parse(label, "horizon").canonical for label in rows["horizon"].unique()}
-    groups = [group for _, group in rows.groupby(rows["horizon"].map(spans))]
+def live_records(entries: list[Entry], today: date) -> list[LiveRecord]:
     records = []
-    for group in sorted(groups, key=lambda group: (group["target"] - group["origin"]).min()):
-        matured = group[group["actual"].notna()]
-        waiting = group["target"][group["actual"].isna() & (group["target"] >= pd.Timestamp(today))]
-        periods = separate_periods(matured["origin"].to_numpy(), matured["target"].to_numpy())
-        held = int(matured["actual"].between(matured["q10"], matured["q90"]).sum())
+    for group in ([entries[position] for position in positions] for positions in _by_horizon(entries)):
+        matured = [entry for entry in group if not math.isnan(entry.actual)]
+        waiting = [entry.target for entry in group if math.isnan(entry.actual) and entry.target >= today]
+        spans = np.array([(to_day(entry.origin), to_day(entry.target)) for entry in matured], np.int64).reshape(-1, 2)
+        periods, held = separate_periods(*spans.T), sum(entry.low <= entry.actual <= entry.high for entry in matured)
         counts = len(group), len(matured), held, periods, periods >= FEWEST_PERIODS
-        records.append(LiveRecord(group["horizon"].iloc[0], *counts, waiting.min().date() if len(waiting) else None))
+        records.append(LiveRecord(str(group[0].horizon.label), *counts, min(waiting, default=None)))
     return records
 
 
-def latest_matured(rows: pd.DataFrame) -> list[LiveForecast]:
-    latest = rows[rows["actual"].notna()].nlargest(LATEST_ROWS, "target")
+def latest_matured(entries: list[Entry]) -> list[LiveForecast]:
+    matured = (entry for entry in entries if not math.isnan(entry.actual))
     return [
-        LiveForecast(row["origin"].date(), row["horizon"], row["target"].date(), row["q10"], row["q90"], row["actual"])
-        for row in latest.to_dict("records")
+        LiveForecast(entry.origin, str(entry.horizon.label), entry.target, entry.low, entry.high, entry.actual)
+        for entry in sorted(matured, key=lambda entry: entry.target, reverse=True)[:LATEST_ROWS]
     ]

@@ -76,6 +76,7 @@ def _described(charts: Mapping[str, Chart]) -> Markup:
 def _script_json(data: object) -> Markup:
     """JSON that cannot close its script element. Each array is sent once, and its tail costs nothing more."""
     sent: list[bytes] = []
+    by_ending: dict[bytes, list[int]] = {}
 
     def packed(array: np.ndarray | np.generic) -> object:
         if not array.ndim:
@@ -84,7 +85,9 @@ def _script_json(data: object) -> Markup:
             return list(np.asarray(array))
         kind = {"M": "dates", "f": "f4" if array.itemsize == 4 else "f8"}.get(array.dtype.kind, "i4")
         raw = array.astype("<i4" if kind == "dates" else f"<{kind}").tobytes()
-        at = next((k for k, other in enumerate(sent) if other.endswith(raw) or raw.endswith(other)), len(sent))
+        alike = by_ending.setdefault(raw[-8:], [])
+        at = next((k for k in alike if sent[k].endswith(raw) or raw.endswith(sent[k])), len(sent))
+        alike += [at] * (at == len(sent))
         sent[at : at + 1] = [max([raw, *sent[at : at + 1]], key=len)]
         return {"array": at, "kind": kind, "bytes": len(raw)}
 

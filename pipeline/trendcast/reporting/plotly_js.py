@@ -19,7 +19,8 @@ def packed_plotly() -> str:
 
 def share_plotly(folder: Path) -> str:
     """Put plotly.js beside the pages, and return its name."""
-    write_atomically(folder / _shared_name(), _source())
+    if not (folder / _shared_name()).exists():
+        write_atomically(folder / _shared_name(), _source())
     return _shared_name()
 
 

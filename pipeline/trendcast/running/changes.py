@@ -1,12 +1,12 @@
 """What happened to a series lately. It follows from the prices, so no run can lose or double a change."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date, timedelta
 
 import numpy as np
-import pandas as pd
 
 from trendcast.analysis.analysis import Analysis
+from trendcast.backtesting.ledger import Entry
 from trendcast.dates import trading_days
 from trendcast.dates.days import to_day
 from trendcast.dates.spans import Span
@@ -21,10 +21,10 @@ ROUNDING = 1e-12  # 90 is a tenth below 100, though not in binary
 Event = tuple[int, str, str]  # the close's position, the event, and what is said of the series
 
 
-def recent_changes(analysis: Analysis, name: str, scored: pd.DataFrame | None) -> list[Change]:
+def recent_changes(analysis: Analysis, name: str, scored: list[Entry]) -> list[Change]:
     """Oldest first. `scored` is the ledger with its outcomes."""
     history, since = analysis.history, trading_days.now().date() - timedelta(KEPT_DAYS)
-    events = [*_falls(history), *_turns(analysis), *(() if scored is None else _misses(history, scored))]
+    events = [*_falls(history), *_turns(analysis), *_misses(history, scored)]
     return [
         Change(analysis.key.slug, history.date_at(at).isoformat(), event, f"{name} {text}.")
         for (at, event), text in sorted({(at, event): text for at, event, text in events}.items())
@@ -57,15 +57,13 @@ def _turns(analysis: Analysis) -> Iterator[Event]:
         yield int(at), "trend-turned", f"ended the month with its trend ({window.in_words}) turned {way}"
 
 
-def _misses(history: History, scored: pd.DataFrame) -> Iterator[Event]:
+def _misses(history: History, scored: list[Entry]) -> Iterator[Event]:
     """Forecasts that overlap miss together, so only the first of such a spell counts."""
-    side = (scored["actual"] > scored["q97.5"]).astype(int) - (scored["actual"] < scored["q2.5"])
-    spell_ends: dict[tuple[str, int], pd.Timestamp] = {}
-    for row in scored.assign(side=side)[side != 0].to_dict("records"):
-        horizon = Span.parse(row["horizon"], "horizon")
-        spell = horizon.canonical, row["side"]
-        if row["origin"] >= spell_ends.get(spell, row["origin"]):
-            at = int(np.searchsorted(history.days, to_day(row["target"].date())))
-            where = "above" if row["side"] > 0 else "below"
-            yield at, "band-left", f"closed {where} the 95% range that was forecast {horizon.in_words} before"
-        spell_ends[spell] = row["target"]
+    spell_ends: dict[tuple[str, str], date] = {}
+    for entry in scored:
+        if where := "above" if entry.actual > entry.highest else "below" * (entry.actual < entry.lowest):
+            spell = entry.horizon.canonical, where
+            if entry.origin >= spell_ends.get(spell, entry.origin):
+                at, ahead = int(np.searchsorted(history.days, to_day(entry.target))), entry.horizon.in_words
+                yield at, "band-left", f"closed {where} the 95% range that was forecast {ahead} before"
+            spell_ends[spell] = entry.target

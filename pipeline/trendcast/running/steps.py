@@ -6,7 +6,6 @@ from datetime import date
 from pathlib import Path
 
 import orjson
-import pandas as pd
 
 from trendcast.analysis.analysis import Analysis
 from trendcast.analysis.summary import Summary, summarise
@@ -34,7 +33,8 @@ def build_page(history: History, task: Task) -> Page:
     if task.is_plan:
         return Page(build_plan_page(history, options).resolve())
     analysis = Analysis(history, options)
-    summary, scored, changes = summarise(analysis), None, None
+    summary, changes = summarise(analysis), None
+    scored: list[ledger.Entry] = []
     if analysis.key.has_ledger:
         summary, scored = _recorded(analysis, summary)
     if aside := task.aside(f"{summary.slug}.html"):
@@ -52,13 +52,13 @@ def _title(summary: Summary, given: str | None) -> str:
     return given or summary.name + f" ({', '.join(summary.variant)})" * bool(summary.variant)
 
 
-def _recorded(analysis: Analysis, summary: Summary) -> tuple[Summary, pd.DataFrame]:
+def _recorded(analysis: Analysis, summary: Summary) -> tuple[Summary, list[ledger.Entry]]:
     path = Path(analysis.options["data_dir"], "forecasts", f"{summary.slug}.csv")
     shown_since = _shown_since(Path(analysis.options["reports_dir"], f"{summary.slug}.json"))
     forecast = analysis.forecast if summary.forecasts and not summary.stale else None
     was_there = path.exists()
     rows = live.scored(ledger.updated(path, forecast, analysis.models.chosen), analysis.history)
-    since = rows["origin"].min().date() if len(rows) else None
+    since = rows[0].origin if rows else None
     if shown_since and (not was_there or shown_since < (since or date.max)):
         lost = f"The ledger {path.name} has lost its rows from {shown_since}. If you have a backup, restore it."
         summary, since = summary.noting(Remark(lost)), shown_since

@@ -1,6 +1,7 @@
 """A fitted line, extended, with the textbook prediction interval. Its record shows how poor that is."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
@@ -19,6 +20,13 @@ LOWEST_SHARE = 1e-3  # of the close: a line through prices can cross zero, which
 _FREEDOMS = np.concatenate([1 / np.linspace(1e-9, 1 / 201, 20), np.arange(200, 0, -1)], dtype=np.float64)
 
 
+@lru_cache(maxsize=32)
+def _student(levels: tuple[float, ...], size: int) -> Floats:
+    """By level and by degrees of freedom."""
+    table, freedoms = stdtrit(_FREEDOMS, np.array(levels)[:, None]), np.arange(size).clip(1)
+    return np.array([np.interp(1 / freedoms, 1 / _FREEDOMS, row) for row in table])
+
+
 @dataclass(frozen=True)
 class LineOutlook(Outlook):
     gap: Floats  # the extended line less the origin's close, in the units of the fit
@@ -27,8 +35,8 @@ class LineOutlook(Outlook):
     close: Floats | None  # None where the fit is of log prices
 
     def quantiles(self, levels: Floats = LEVELS) -> Floats:
-        table = stdtrit(_FREEDOMS, levels[:, None])
-        gaps: Floats = np.array([np.interp(1 / self.freedom, 1 / _FREEDOMS, row) for row in table]) * self.spread
+        size = 2 ** int(self.freedom.max(initial=1)).bit_length()
+        gaps: Floats = _student(tuple(levels), size).take(self.freedom.astype(np.int64), axis=1) * self.spread
         gaps += self.gap
         return gaps if self.close is None else np.log(np.maximum(1 + gaps / self.close, LOWEST_SHARE))
 
@@ -46,6 +54,10 @@ class TrendLine(Model):
         self.window, self.title = str(self._span.label), f"Trend line, {self._span.in_words}"
         self._lines = catalogue.lines(self._span)
 
+    @cached_property
+    def _sigma(self) -> Floats:
+        return self._lines.figures(slice(None)).sigma
+
     def forms(self) -> list[Model]:
         return [*(TrendLine(self._catalogue, window) for window in self._catalogue.windows.spans[:-1]), self]
 
@@ -56,10 +68,10 @@ class TrendLine(Model):
     def predict(self, reach: Reach) -> LineOutlook:
         at, lines = reach.origins, self._lines
         count = lines.moments.count[at]
-        days_from_middle = reach.years * DAYS_PER_YEAR - lines.moments.mean_x[0, at]
-        leverage = (1 + days_from_middle**2 / lines.moments.var_x[0, at]) / count
+        days_from_middle = reach.years * DAYS_PER_YEAR - lines.moments.mean_x[0][at]
+        leverage = (1 + days_from_middle**2 / lines.moments.var_x[0][at]) / count
         line = lines.level[at] + lines.slope_per_year[at] * reach.years
-        spread = lines.figures(at).sigma * np.sqrt(1 + leverage) + TINY
+        spread = self._sigma[at] * np.sqrt(1 + leverage) + TINY
         if lines.scale == "log":
             return LineOutlook(line - self._history.log_closes[at], spread, count - 2, None)
         return LineOutlook(line - self._history.closes[at], spread, count - 2, self._history.closes[at])
