@@ -31,7 +31,7 @@ def test_two_files_with_one_name_do_not_share_a_page(cli):
         walk().to_csv(f"{folder}/prices.csv")
         cli("report", "--csv", f"{folder}/prices.csv")
     assert len(set(listed())) == 2
-    assert all(f"{page}</small>" in Path("reports/index.html").read_text("utf-8") for page in listed())
+    assert all(f" · {page}" in Path("reports/index.html").read_text("utf-8") for page in listed())
 
 
 def test_the_index_sorts_by_any_column(visit):

@@ -11,6 +11,7 @@ const remembered = byPage(history.state?.compared ?? []);
 let shown = remembered.length ? remembered : [...all].sort((a, b) => a.stale - b.stale).slice(0, AT_FIRST);
 
 const element = (id) => document.getElementById(id);
+const letter = (i) => String.fromCharCode(65 + i);
 const logAt = (series, week) => series.logs[series.logs.length - 1 - series.lastWeek + week];
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const centred = (values, mean = sum(values) / values.length) => values.map((value) => value - mean);
@@ -55,7 +56,6 @@ function correlation(a, b) {
 }
 
 function tabulate(logs, years) {
-  const letter = (i) => String.fromCharCode(65 + i);
   const row = (head, cells) => make("tr", [make("th", head, { scope: "row" }), ...cells.map((text) => make("td", [text]))]);
   element("compared").tBodies[0].replaceChildren(...shown.map((series, i) => {
     const [tint, dash] = STYLES[i];
@@ -87,7 +87,7 @@ fillers.rebased = (view) => {
     x,
     y: Float64Array.from(logs[i], (log) => 100 * Math.exp(log - logs[i][0])),
     mode: "lines",
-    name: new Option(series.label.length > 28 ? `${series.label.slice(0, 27)}…` : series.label).innerHTML,
+    name: new Option(`${letter(i)}: ${series.label.length > 26 ? `${series.label.slice(0, 25)}…` : series.label}`).innerHTML,
     line: { color: { colour: STYLES[i][0], opacity: 1 }, dash: STYLES[i][1], width: 1.6 },
     hovertemplate: "%{fullData.name}<br>Week of %{x|%-d %b %Y}: %{y:,.1f}<extra></extra>",
   }));

@@ -1,5 +1,7 @@
 """The chart that rebases the series that the reader picks. Its script fills it from every series' weekly closes."""
 
+from collections import Counter
+
 import numpy as np
 
 from trendcast.dates.days import to_day
@@ -8,16 +10,16 @@ from trendcast.reporting.index.returns import week_of
 from trendcast.reporting.index.rows import Row
 
 PERIOD_YEARS = 1, 3, 5, 10, 20, 30
-_DIVIDENDS = {True: "with dividends", False: "without dividends", None: "dividends not known"}
 
 
 def comparison(rows: list[Row]) -> dict[str, Chart]:
+    names = Counter(row.name for row in rows)
     series = [
         {
             "page": row.page,
-            "label": row.label,
+            "label": row.label if names[row.name] > 1 else row.name,
             "stale": row.stale,
-            "basis": [row.currency or "currency not known", _DIVIDENDS[row.dividends], "after inflation" * row.real],
+            "basis": [row.currency or "unknown currency", row.income or "dividends unknown", "deflated" * row.real],
             "lastDay": to_day(row.last_date),
             "lastWeek": week_of(np.array(to_day(row.last_date))),
             "logs": np.frombuffer(row.card.weekly, "<f4"),

@@ -47,6 +47,10 @@ class Row:
     def label(self) -> str:
         return " · ".join([self.name, *self.details])
 
+    @property
+    def income(self) -> str:
+        return {True: "with dividends", False: "without dividends", None: ""}[self.dividends]
+
 
 def read_rows(folder: Path) -> tuple[list[Row], list[Path]]:
     """Of every page but the replays, and the pages whose JSON is damaged."""
