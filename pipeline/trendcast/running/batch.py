@@ -1,4 +1,4 @@
-"""Reports on many series: fetched one by one, computed side by side, and none stopped by another."""
+"""Reports on many series: fetched and computed side by side, and none stopped by another."""
 
 import logging
 import sys
@@ -13,6 +13,7 @@ from typing import TypeAlias
 from trendcast.errors import log_notes
 from trendcast.reporting.index.page import write_index
 from trendcast.running import roster
+from trendcast.running.fetching import Fetch, fetched_ahead
 from trendcast.running.jobs import Job
 from trendcast.running.roster import Task
 from trendcast.running.steps import Page, build_page
@@ -24,7 +25,6 @@ log = logging.getLogger(__name__)
 
 MOST_UNDER_WAY = 16  # bounds the memory, however many series there are
 
-Fetch: TypeAlias = Callable[[Job], History]
 Begin: TypeAlias = Callable[[History, Task], Callable[[], Page]]  # starts a page, and returns what waits for it
 
 
@@ -76,9 +76,9 @@ def report_all(tasks: list[Task], fetch: Fetch, begin: Begin, outcome: Outcome |
                 outcome.results[task] = page = wait()
                 log_notes(page.summary.name if page.summary else task.label, page.messages)
 
-    for task in _with_progress(tasks):
+    for task, prices in zip(_with_progress(tasks), fetched_ahead([task.job for task in tasks], fetch), strict=True):
         with attempt(task):
-            under_way.append((task, begin(fetch(task.job), task)))
+            under_way.append((task, begin(prices(), task)))
         finish(leaving=MOST_UNDER_WAY)
     finish(leaving=0)
     folder = Path(tasks[0].job.options["reports_dir"]).resolve()

@@ -2,17 +2,23 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
-SERIES_PER_WORKER = 16  # fewer do not repay a process's start
+SERIES_PER_WORKER = {"spawn": 16, "fork": 3}  # fewer do not repay a process's start
 MOST_WORKERS = 8
 
 
 def workers_for(series: int) -> int:
-    return max(min(os.cpu_count() or 1, series // SERIES_PER_WORKER, MOST_WORKERS), 1)
+    return max(min(os.cpu_count() or 1, series // SERIES_PER_WORKER[_start_method()], MOST_WORKERS), 1)
+
+
+def _start_method() -> str:
+    """A fork need not import anything again, but is safe only on Linux, and only while there is no other thread."""
+    return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
 
 
 @contextmanager
@@ -24,7 +30,8 @@ def process_pool(workers: int) -> Iterator[Executor | None]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    with ProcessPoolExecutor(workers, get_context("spawn"), initializer=_follow_parent) as pool:
+    with ProcessPoolExecutor(workers, get_context(_start_method()), initializer=_follow_parent) as pool:
+        pool.submit(int)  # starts them now, before any thread
         yield pool
 
 
