@@ -1,5 +1,6 @@
 """Processes that spread the computing over the cores."""
 
+import gc
 import os
 import signal
 import sys
@@ -30,12 +31,12 @@ def process_pool(workers: int) -> Iterator[Executor | None]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    with ProcessPoolExecutor(workers, get_context(_start_method()), initializer=_follow_parent) as pool:
+    with ProcessPoolExecutor(workers, get_context(_start_method()), initializer=_start_worker) as pool:
         pool.submit(int)  # starts them now, before any thread
         yield pool
 
 
-def _follow_parent() -> None:
+def _start_worker() -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive a parent that is killed."""
     from multiprocessing import parent_process
 
@@ -44,5 +45,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(100_000)  # so that what a page leaves is still young when the next sweeps it up
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
