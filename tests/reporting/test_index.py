@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 
 import trendcast
 from made_up import walk
@@ -127,6 +128,8 @@ def test_the_returns_and_the_comparison_agree_with_pandas(visit, clock):
     drawn = page.evaluate("rebased.data[1]")
     assert drawn["x"] == weekly.index.strftime("%Y-%m-%d").tolist()
     assert drawn["y"] == pytest.approx((100 * weekly.B / weekly.B.iloc[0]).tolist())
+    found = Axe().run(page)
+    assert not found.violations_count, found.generate_report()
     page.get_by_role("button", name="Remove B").click()
     assert "14 Jun 2024" in page.inner_text("#period")
     assert page.is_hidden("#unlike")

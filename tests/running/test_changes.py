@@ -93,6 +93,17 @@ def test_what_was_not_delivered_goes_with_the_next_run_and_then_never_again(cli,
     assert len(json.loads(Path("reports/changes.json").read_bytes())["changes"]) == 1
 
 
+def test_a_file_has_changes_only_as_an_entry(cli):
+    def events(*arguments):
+        assert cli("report", "--shared-plotly", *arguments).status == 0
+        return [change["event"] for change in json.loads(Path("reports/changes.json").read_bytes())["changes"]]
+
+    ending_in(85).rename("close").to_csv("a.csv")
+    Path("trendcast.toml").write_bytes(b'csv = "a.csv"')
+    assert events("--csv", "a.csv") == []
+    assert events() == events("--csv", "a.csv") == events("--as-of", "2024-06-14") == ["fall-10"]
+
+
 def test_a_watchlist_with_a_bad_key_still_says_whom_to_tell(cli, hook):
     Path("trendcast.toml").write_text(f'notify = "{hook.address}"\ncurency = "EUR"', "utf-8")
     assert cli("report").status == 1

@@ -46,6 +46,7 @@ def test_paths_count_from_the_files_folder(monkeypatch):
         ('[[serie]]\nsymbol = "A"', "'serie'.*'series'"),
         ('[[series]]\nsymbol = "A"\nnotify = "SECRET"', "'notify' belongs at the top"),
         ("notify = SECRET", "line 1"),
+        ("", "is empty"),
         ('[[series]]\nname = "A"', "needs a 'symbol'"),
         ('[[series]]\nsymbol = ""', "names no symbol"),
         ('symbol = "A"\nstart = true', "'start' cannot be True"),

@@ -25,6 +25,7 @@ class Task:
     job: Job
     key: str  # names its place in the folder. Unlike the slug, it is known without the prices.
     watchlist: str = ""  # whose entry it is
+    is_watched: bool = False  # it writes an entry's page, if only as a one-off
     twin: str = ""  # what sets it apart from an earlier entry for the same series
     held: frozenset[str] = frozenset()  # the pages of entries that have another view
 
@@ -59,7 +60,8 @@ def tasks_of(jobs: Sequence[Job], watchlist: str = "") -> list[Task]:
         twin = (view or f"entry {seen[key]}") * bool(watchlist and seen[key] > 1)
         if twin or places.get(key, Place()).page in held_against(view):
             key += f"/{seen[key]}/{view}"
-        tasks.append(Task(job, key, watchlist, twin, held_against(view)))
+        is_watched = bool(watchlist or places.get(key, Place()).watchlist)
+        tasks.append(Task(job, key, watchlist, is_watched, twin, held_against(view)))
         if has_plan(job.options):
             tasks.append(Task(plan_job(job), key + PLAN, watchlist))
     return tasks

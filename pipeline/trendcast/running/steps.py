@@ -42,7 +42,7 @@ def build_page(history: History, task: Task) -> Page:
     if aside := task.aside(f"{summary.slug}.html"):
         slug = f"{summary.slug}_{text_slug(aside, task.key + aside)}"
         summary = replace(summary, slug=slug, variant=[*summary.variant, aside])
-    elif analysis.key.has_ledger or (task.watchlist and not summary.as_of):
+    elif analysis.key.has_ledger or (task.is_watched and not summary.as_of):
         changes = recent_changes(analysis, _title(summary, options["name"]), scored)
     path = write_page(analysis, summary, options)
     if not summary.as_of:

@@ -73,6 +73,8 @@ class Watchlist:
             shared = {name: value for name, value in top.items() if name not in _OF_ONE_ENTRY}
             options = _completed(_merged(shared, given), own=given)
             return jobs_of(loader.picks(symbols, options), options)
+        if not self.top:
+            raise TrendcastError(f'{self.path.name} is empty. Restore it, or start it with symbols = ["^GSPC"].')
         tables = tables if isinstance(tables, list) else [tables]
         if "symbols" in top or not tables:
             tables = [{name: top.pop(name) for name in _OF_ONE_ENTRY if name in top} or {"sample": False}, *tables]
