@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,22 +15,20 @@ import pandas as pd
 import psutil
 
 CENTURY = 25_000  # trading days
-SIZES = {"300 rows": 300, "a century": CENTURY, "ten centuries": 10 * CENTURY}
 
 
 @dataclass(frozen=True)
-class Row:
+class Race:
     work: str
     seconds: float
-    megabytes: float = np.nan
-    peer: str = ""
-    peer_seconds: float = np.nan
+    peer: str
+    peer_seconds: float
 
 
-def walk(rows: int, seed: int = 0, spacing_days: float = 1.45) -> pd.Series:
+def walk(rows: int, seed: int = 0) -> pd.Series:
     """Prices to the cent on uneven dates. Ten centuries start in about the year 1030."""
     rng = np.random.default_rng(seed)
-    dates = np.datetime64("2024-06-14") - (np.arange(rows)[::-1] * spacing_days).astype(int)
+    dates = np.datetime64("2024-06-14") - (np.arange(rows)[::-1] * 1.45).astype(int)
     moves = rng.standard_t(5, rows) * 0.008 + 5 / max(rows, CENTURY)
     closes = np.exp(moves.cumsum() - moves.cumsum().min()) * 10
     return pd.Series(closes.round(2), pd.DatetimeIndex(dates, name="date").as_unit("us"), name="close")
@@ -50,25 +47,21 @@ def median_seconds(*jobs: Callable[[], object], budget: float = 2) -> list[float
     return [statistics.median(times) for times in zip(*turns[1:], strict=True)]
 
 
-def call(work: str, job: Callable[[], object], peer: str = "", peer_job: Callable[[], object] | None = None) -> Row:
-    seconds = median_seconds(job, peer_job) if peer_job else [*median_seconds(job, budget=0.5), np.nan]
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return Row(work, seconds[0], peak / 1e6, peer, seconds[1])
+def race(work: str, job: Callable[[], object], peer: str, peer_job: Callable[[], object], budget: float = 2) -> Race:
+    ours, theirs = median_seconds(job, peer_job, budget=budget)
+    return Race(work, ours, peer, theirs)
 
 
 def python(*arguments: object) -> list[str]:
     return [sys.executable, *map(str, arguments)]
 
 
-def trendcast(*arguments: object) -> list[str]:
+def command(*arguments: object) -> list[str]:
     return python("-m", "trendcast_flows", *arguments)
 
 
-def quietly(command: list[str]) -> None:
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+def quietly(words: list[str]) -> None:
+    subprocess.run(words, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 def _resident(process: psutil.Process) -> int:
@@ -76,10 +69,10 @@ def _resident(process: psutil.Process) -> int:
     return getattr(process.memory_full_info(), "pss", None) or process.memory_info().rss
 
 
-def watched(work: str, command: list[str]) -> Row:
-    """One run, with the peak resident memory of the process and its children together."""
+def watched(words: list[str]) -> tuple[float, float]:
+    """The seconds of one run, and the peak megabytes of the process and its children together."""
     start, peak = time.perf_counter(), 0
-    with tempfile.TemporaryFile() as errors, psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors) as running:
+    with tempfile.TemporaryFile() as errors, psutil.Popen(words, stdout=subprocess.DEVNULL, stderr=errors) as running:
         while running.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(_resident(each) for each in [running, *running.children(recursive=True)]))
@@ -87,10 +80,4 @@ def watched(work: str, command: list[str]) -> Row:
         if running.returncode:
             errors.seek(0)
             raise RuntimeError(os.fsdecode(errors.read()))
-    return Row(work, time.perf_counter() - start, peak / 1e6)
-
-
-def process(work: str, command: list[str], peer: str = "", peer_command: list[str] | None = None) -> Row:
-    jobs = [lambda each=each: quietly(each) for each in (command, peer_command) if each]
-    seconds = [*median_seconds(*jobs, budget=0), np.nan]
-    return Row(work, seconds[0], watched(work, command).megabytes, peer, seconds[1])
+    return time.perf_counter() - start, peak / 1e6

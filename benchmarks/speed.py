@@ -1,33 +1,39 @@
-"""Print the table of docs/performance.md: `python benchmarks/speed.py [PART...]`."""
+"""Print the tables of docs/performance.md: `python benchmarks/speed.py [peers] [features]`."""
 
 import contextlib
-import math
+import os
 import sys
 import tempfile
+from itertools import chain
 
-from command_speed import commands, flow, many
-from library_speed import calls, peers
-from page_speed import page
-
-PARTS = {part.__name__: part for part in (peers, calls, commands, flow, many, page)}
+from feature_speed import features
+from library_speed import calls
+from process_speed import processes
 
 
 def duration(seconds: float) -> str:
-    return "" if math.isnan(seconds) else f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
+    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
 
 
-def main(names: list[str]) -> None:
-    if unknown := set(names) - PARTS.keys():
-        sys.exit(f"No part is called {', '.join(unknown)}. The parts are {', '.join(PARTS)}.")
-    print("| Work | Time | Peak MB | Peer | Peer's time | Peer / trendcast |\n" + "| --- " * 6 + "|")
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for name in names or PARTS:
-            for row in PARTS[name]():
-                memory = "" if math.isnan(row.megabytes) else f"{row.megabytes:.0f}"
-                ratio = f"{row.peer_seconds / row.seconds:.3g}" if row.peer else ""
-                cells = row.work, duration(row.seconds), memory, row.peer, duration(row.peer_seconds), ratio
-                print("| " + " | ".join(cells) + " |", flush=True)
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def main(parts: list[str]) -> None:
+    if "peers" in parts:
+        row("Work", "Time", "Peer", "Peer's time", "Peer / trendcast")
+        row(*["---"] * 5)
+        for race in chain(calls(), processes()):
+            ratio = f"{race.peer_seconds / race.seconds:.3g}"
+            row(race.work, duration(race.seconds), race.peer, duration(race.peer_seconds), ratio)
+    if "features" in parts:
+        row("Work", "Python", "Command", "`run`", "Its memory", "Page's first chart")
+        row(*["---"] * 6)
+        for work, *seconds, megabytes, first_chart in features():
+            row(work, *map(duration, seconds), f"{megabytes:.0f} MB", duration(first_chart))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        os.environ["PREFECT_HOME"] = folder
+        main(sys.argv[1:] or ["peers", "features"])
