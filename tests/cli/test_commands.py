@@ -69,7 +69,7 @@ def test_symbols_typed_on_one_line_are_all_read(cli):
     pd.DataFrame({name: walk() for name in "ABC"}).to_csv("wide.csv")
     Path("symbols.txt").write_bytes(b"A, C  # not B")
     assert cli("report", "--csv", "wide.csv", "--symbols-file", "symbols.txt").status == 0
-    assert sorted(path.name[0] for path in Path("reports").glob("*.json")) == ["a", "c"]
+    assert sorted(path.name[0] for path in Path("reports").glob("*_*.json")) == ["a", "c"]
 
 
 def test_worker_processes_write_the_same_pages(cli, monkeypatch):
@@ -77,8 +77,8 @@ def test_worker_processes_write_the_same_pages(cli, monkeypatch):
     for folder, workers in (("one", 1), ("two", 2)):
         monkeypatch.setattr(batch, "workers_for", lambda _, workers=workers: workers)
         assert cli("report", "--csv", "wide.csv", "--all-series", "--reports-dir", folder).status == 0
-    assert len(list(Path("one").glob("*.json"))) == 4
-    assert all(path.read_bytes() == Path("two", path.name).read_bytes() for path in Path("one").iterdir())
+    assert len(list(Path("one").glob("*_*.json"))) == 4
+    assert all(path.read_bytes() == Path("two", path.name).read_bytes() for path in Path("one").glob("*_*"))
 
 
 def test_open_shows_the_page(cli, monkeypatch):

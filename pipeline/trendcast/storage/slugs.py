@@ -4,7 +4,7 @@ import hashlib
 import re
 
 _PLAIN_SYMBOL = re.compile(r"(\^?)([a-z0-9]+(?:[.-][a-z0-9]+)*)")
-_RESERVED = re.compile(r"(index|con|prn|aux|nul|com\d|lpt\d)(\..*)?")  # our own page, and Windows' devices
+_RESERVED = re.compile(r"(index|changes|con|prn|aux|nul|com\d|lpt\d)(\..*)?")  # our own files, and Windows' devices
 
 
 def symbol_slug(symbol: str) -> str:
