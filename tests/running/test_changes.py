@@ -30,14 +30,19 @@ def ending_in(*last):
     return pd.Series([*np.linspace(40, 100, 600 - len(last)), *last], walk().index)
 
 
-def changes(closes, scored=(), **options):
-    found = recent_changes(Analysis(series_history(closes), completed(AllOptions, options)), "A", scored)
+def changes(closes, scored=(), kind=None, **options):
+    history = series_history(closes).described(kind=kind)
+    found = recent_changes(Analysis(history, completed(AllOptions, options)), "A", scored)
     return [(change.event, closes.index.get_loc(change.date) - len(closes)) for change in found]
 
 
 def test_a_series_that_hovers_at_a_threshold_gives_one_change():
     closes = ending_in(90, 91, 89, 95, 79, 81, 78, 100, 99, 101, 95, 70)
     assert changes(closes) == [("fall-10", -12), ("fall-20", -8), ("recovered", -5), ("fall-10", -1), ("fall-20", -1)]
+
+
+def test_a_level_has_no_falls_or_turns():
+    assert changes(ending_in(*np.linspace(99, 70, 35)), window="1m", kind="volatility") == []
 
 
 def test_changes_are_kept_for_90_days(clock):

@@ -14,6 +14,8 @@ from trendcast.investing.rule import positions
 from trendcast.reporting import wording
 from trendcast.reporting.index.cards import KEPT_DAYS, Change
 from trendcast.series.history import History
+from trendcast.series.investment import LEVELS
+from trendcast.series.kind import kind_of
 
 FALLS_PERCENT = 10, 20
 ROUNDING = 1e-12  # 90 is a tenth below 100, though not in binary
@@ -24,7 +26,9 @@ Event = tuple[int, str, str]  # the close's position, the event, and what is sai
 def recent_changes(analysis: Analysis, name: str, scored: list[Entry]) -> list[Change]:
     """Oldest first. `scored` is the ledger with its outcomes."""
     history, since = analysis.history, trading_days.now().date() - timedelta(KEPT_DAYS)
-    events = [*_falls(history), *_turns(analysis), *_misses(history, scored)]
+    events = list(_misses(history, scored))
+    if kind_of(history) not in LEVELS:  # nobody loses by the fall of a level, and the rule cannot hold one
+        events += [*_falls(history), *_turns(analysis)]
     return [
         Change(analysis.key.slug, history.date_at(at).isoformat(), event, f"{name} {text}.")
         for (at, event), text in sorted({(at, event): text for at, event, text in events}.items())
