@@ -28,14 +28,13 @@ def summary_markdown(outcome: Outcome, site: str | None) -> str:
 def _cells(summary: Summary) -> list[str]:
     ahead = wording.NOT_KNOWN
     if lead := summary.lead_forecast:
-        low, high = lead.quantiles["q10"], lead.quantiles["q90"]
-        ahead = f"{wording.about(low, low, high)} to {wording.about(high, low, high)} in {wording.span(lead.horizon)}"
-        ahead += f", {lead.verdict}"
+        ahead = wording.between(lead.quantiles["q10"], lead.quantiles["q90"])
+        ahead += f" in {wording.span(lead.horizon)}, {lead.verdict}"
     return [
         wording.price(summary.close),
         wording.day(summary.last_date) + " (stale)" * summary.stale,
-        wording.change(summary.long_trend.growth, 1),
-        wording.distance(summary.long_trend.distance),
+        wording.change(summary.long_trend.growth if summary.investment else None, 1),
+        wording.distance(summary.long_trend.distance if summary.investment else None),
         ahead,
     ]
 

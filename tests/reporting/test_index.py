@@ -56,6 +56,20 @@ def test_ranges_of_different_horizons_are_not_sorted_together(visit):
     assert "".join(page.locator("tbody a").all_inner_texts()) == "DBCA"
 
 
+def test_a_level_moves_in_points_and_only_distinct_investments_are_compared(visit):
+    rate = walk(seed=1).rename("A rate") / 200
+    trendcast.report(rate, kind="rate", quoted_in="USD", shared_plotly=True)
+    for name in "BC":
+        trendcast.report(walk().rename(name), shared_plotly=True)
+    trendcast.report(walk().rename("B"), scale="linear", shared_plotly=True)
+    page = visit(Path("reports/index.html"))
+    row = page.locator("#series tbody tr").first
+    assert not re.search("%|USD|a year", " ".join(row.locator("td").all_inner_texts()))
+    points = row.locator("[data-label='1 year']").inner_text().replace("−", "-").split()[0]
+    assert float(points) == pytest.approx(rate.iloc[-1] - rate["2023-06-14"], abs=0.005)
+    assert page.evaluate("rebased.data.map(line => line.name)") == ["A: B", "B: C"]
+
+
 def test_a_damaged_file_is_named_and_an_early_one_is_listed(cli):
     figures = trendcast.report(walk().rename("A"), shared_plotly=True).with_suffix(".json")
     whole = json.loads(figures.read_bytes())

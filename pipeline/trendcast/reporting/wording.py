@@ -30,6 +30,10 @@ def about(value: float, low: float, high: float) -> str:
     return _rounded(value, decimals)
 
 
+def between(low: float, high: float) -> str:
+    return f"{about(low, low, high)} to {about(high, low, high)}"
+
+
 def percent(fraction: float | None, decimals: int = 0) -> str:
     if fraction is None or math.isnan(fraction):
         return NOT_KNOWN
@@ -113,5 +117,5 @@ def _rounded(value: float, decimals: int) -> str:
 
 FILTERS: dict[str, Callable[..., str]] = {
     each.__name__: each
-    for each in (price, about, percent, change, points, chance, distance, day, month, duration, span)
+    for each in (price, about, between, percent, change, points, chance, distance, day, month, duration, span)
 } | {"counted": count}

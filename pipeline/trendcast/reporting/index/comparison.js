@@ -74,7 +74,8 @@ function tabulate(logs, years) {
 function warn() {
   const differ = ["currency", "dividends", "inflation"].filter((_, k) => shown.some(({ basis }) => basis[k] !== shown[0].basis[k]));
   element("unlike").hidden = !differ.length;
-  element("unlike").textContent = `Not like for like: these series differ as to ${new Intl.ListFormat("en-GB").format(differ)}. The table below says how.`;
+  const verb = shown.some(({ basis }) => basis.join().includes("unknown")) ? "may differ" : "differ";
+  element("unlike").textContent = `These series ${verb} as to ${new Intl.ListFormat("en-GB").format(differ)}, so compare them with care. The table below says how.`;
 }
 
 fillers.rebased = (view) => {

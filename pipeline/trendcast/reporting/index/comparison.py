@@ -13,6 +13,8 @@ PERIOD_YEARS = 1, 3, 5, 10, 20, 30
 
 
 def comparison(rows: list[Row]) -> dict[str, Chart]:
+    # Pages that differ only in their windows or their model have the same prices.
+    rows = list({(row.name, row.card.weekly): row for row in rows[::-1] if row.card and row.investment}.values())[::-1]
     names = Counter(row.name for row in rows)
     series = [
         {

@@ -1,7 +1,7 @@
 """A page's JSON as a row of the index. It is put into words here, so that a damaged one cannot fail the template."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,7 @@ class Row:
     name: str
     details: list[str]
     sample: bool
+    investment: bool
     close: str
     currency: str
     dividends: bool | None
@@ -49,6 +50,8 @@ class Row:
 
     @property
     def income(self) -> str:
+        if not self.investment:
+            return "a level, not an investment"
         return {True: "with dividends", False: "without dividends", None: ""}[self.dividends]
 
 
@@ -69,36 +72,43 @@ def read_rows(folder: Path) -> tuple[list[Row], list[Path]]:
 
 
 def _row(page: Path, report: Any) -> Row:
-    """Early files of this format have no `fresh_until`, `dividends`, `real` or verdict."""
+    """Early files of this format have no `fresh_until`, `investment`, `dividends`, `real` or verdict."""
     last_date, today = date.fromisoformat(report["last_date"]), trading_days.now().date()
     fresh_until = date.fromisoformat(report.get("fresh_until") or str(last_date + ASSUMED_FRESH))
     card, trend = read_card(page), report["long_trend"]
     card = card if card and card.last_date == last_date else None
     since = f"since {date.fromisoformat(trend['start']).year}"
     is_short = (last_date - date.fromisoformat(report["first_date"])).days < 365 * RISK_YEARS
+    close, investment = report["close"], bool(report.get("investment", True))
+    returns = card.returns if card else Returns(*[None] * 7)
+    returns = returns if last_date.year == today.year else replace(returns, this_year=None)
+    if investment:
+        cells = [
+            *_past(returns, since * is_short),
+            _change(trend["growth"], "of the mean price " * (report["scale"] == "linear") + since),
+            Cell(wording.distance(trend["distance"]), trend["distance"]),
+        ]
+    else:
+        cells = [*_moves_of_level(returns, close), *[Cell()] * 4]
     return Row(
         page=page.name,
         name=report["name"].strip(),
         details=[each.strip() for each in [report["symbol"], *report["variant"]] if each not in ("", report["name"])],
         sample=bool(report["sample"]),
-        close=wording.price(report["close"]),
-        currency=str(report["currency"] or ""),
+        investment=investment,
+        close=wording.price(close),
+        currency=str(report["currency"] or "") * investment,
         dividends={True: True, False: False, None: None}[report.get("dividends")],
         real=bool(report.get("real") or report.get("money_of")),
         last_date=last_date,
         fresh_until=fresh_until,
         stale=bool(report["stale"]) or today > fresh_until,
-        cells=[
-            *(_past(card.returns, last_date.year == today.year, since * is_short) if card else [Cell()] * 7),
-            _change(trend["growth"], "of the mean price " * (report["scale"] == "linear") + since),
-            Cell(wording.distance(trend["distance"]), trend["distance"]),
-            _range(report["lead_forecast"], report["close"]),
-        ],
+        cells=[*cells, _range(report["lead_forecast"], close, investment)],
         card=card,
     )
 
 
-def _past(returns: Returns, is_this_year: bool, since: str) -> list[Cell]:
+def _past(returns: Returns, since: str) -> list[Cell]:
     def yearly(total: float | None, years: int) -> Cell:
         return (
             Cell() if total is None else _change(total, f"{wording.change((1 + total) ** (1 / years) - 1, 1)} a year")
@@ -106,11 +116,22 @@ def _past(returns: Returns, is_this_year: bool, since: str) -> list[Cell]:
 
     return [
         _change(returns.day),
-        _change(returns.this_year if is_this_year else None),
+        _change(returns.this_year),
         _change(returns.one_year),
         yearly(returns.five_years, 5),
         yearly(returns.ten_years, 10),
-        *(Cell(wording.percent(risk, 1), risk, since) for risk in (returns.volatility, returns.worst_fall)),
+        *(
+            Cell(wording.percent(risk, 1), risk, since * (risk is not None))
+            for risk in (returns.volatility, returns.worst_fall)
+        ),
+    ]
+
+
+def _moves_of_level(returns: Returns, close: float) -> list[Cell]:
+    """A rate that goes from 4 to 5 has not returned 25%. Points are not sorted among returns."""
+    return [
+        Cell() if change is None else Cell(wording.points(close - close / (1 + change), close), detail="points")
+        for change in (returns.day, returns.this_year, returns.one_year, returns.five_years, returns.ten_years)
     ]
 
 
@@ -118,12 +139,12 @@ def _change(fraction: float | None, detail: str = "") -> Cell:
     return Cell(wording.change(fraction, 1), fraction, detail)
 
 
-def _range(lead: Any, close: float) -> Cell:
+def _range(lead: Any, close: float, investment: bool) -> Cell:
     if not lead:
         return Cell(detail="too little history")
     low, high = lead["quantiles"]["q10"], lead["quantiles"]["q90"]
     horizon = Span.parse(lead["horizon"], "horizon")
-    changes = f"{wording.change(low / close - 1)} to {wording.change(high / close - 1)} in {horizon.in_words}"
+    changes = f"{wording.change(low / close - 1)} to {wording.change(high / close - 1)} " * investment
     verdict = f", {lead['verdict']}" if lead.get("verdict") else ""
-    text = f"{wording.about(low, low, high)} to {wording.about(high, low, high)}"
-    return Cell(text, (high - low) / close, changes + verdict, horizon.canonical)
+    detail = f"{changes}in {horizon.in_words}{verdict}"
+    return Cell(wording.between(low, high), (high - low) / close, detail, horizon.canonical)

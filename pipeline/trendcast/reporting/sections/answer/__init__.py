@@ -2,10 +2,9 @@
 
 from datetime import timedelta
 
-import numpy as np
-
 from trendcast.analysis.analysis import Analysis
 from trendcast.analysis.summary import Summary
+from trendcast.reporting import wording
 from trendcast.reporting.sections import Section
 from trendcast.reporting.sections.trends import FEWEST_SHOWN
 
@@ -17,6 +16,6 @@ def build(analysis: Analysis, summary: Summary) -> Section:
     figures = {
         "old_after": summary.fresh_until + LONG_HOLIDAY * (history.source.origin == "provider"),
         "has_trend": len(history) >= FEWEST_SHOWN,
-        "extremes": (np.min(history.closes), np.max(history.closes)),
+        "extremes": wording.between(history.closes.min(), history.closes.max()),
     }
     return Section(figures=figures)
