@@ -103,6 +103,10 @@ def test_every_remark_has_its_dates_and_is_linked_from_the_figures_that_span_it(
     assert all(f"{day:%Y-%m-%d}" in text for day in spikes)
     rows = re.search(r'id="trend-table".*?</table>', markup, re.S)[0].split('<th scope="row">')[1:]
     assert [f'href="#remark-{number}"' in row for row in rows] == [False, True]
+    outlook = r'id="outlook">((?!</p>).)*href="#remark-'
+    assert not re.search(outlook, markup, re.S)
+    closes.iloc[-9] *= 2
+    assert re.search(outlook, written(closes)[1], re.S)
 
 
 def test_monthly_prices_explain_their_falls_and_show_no_trend_of_three_points():

@@ -87,6 +87,19 @@ def test_a_smaller_spike_is_kept_and_listed(factor, rows):
     assert [(remark.when[:10], remark.affects_figures) for remark in oddities(dirty)] == [(day(i), True) for i in rows]
 
 
+def test_an_adjusted_spike_is_listed_at_its_quoted_price():
+    dirty = times(1.3, [300])
+    (remark,) = oddities(history(dirty).scaled("currency", np.linspace(2, 3, len(dirty))))
+    assert float(remark.detail) == pytest.approx(dirty.iloc[300], rel=1e-5)
+
+
+def test_a_late_jump_that_may_be_real_is_kept_and_listed():
+    dirty = history(times(3, [-1]))
+    assert checked(dirty) is dirty
+    assert [remark.when[:24] for remark in oddities(dirty)] == [f"{day(-2)} to {day(-1)}"]
+    assert oddities(history(times(3, slice(300, None)))) == []
+
+
 @pytest.mark.parametrize(
     "factors",
     [[0.84, 1, 1, 1 / 3], [0.346], [2.05], [1.3, 2.16, 0.8], [0.667], [0.23]],

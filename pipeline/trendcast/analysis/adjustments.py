@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from trendcast.dates.spans import DAYS_PER_YEAR
-from trendcast.numerics.arrays import Floats
 from trendcast.series.history import History
+from trendcast.series.quoted import quoted_closes
 
 
 @dataclass(frozen=True)
@@ -17,13 +17,6 @@ class Adjustments:
     quoted_in: str | None
     growth: float
     growth_parts: dict[str, float]  # of the price, and of each adjustment
-
-
-def quoted_closes(history: History) -> Floats | None:
-    """None where they are the closes themselves, and for a mix, which nobody quotes."""
-    if not history.layers or history.source.weights:
-        return None
-    return np.asarray(history.closes / np.exp(sum(history.layers.values())))
 
 
 def adjustments_of(history: History) -> Adjustments | None:

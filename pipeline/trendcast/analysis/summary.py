@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -104,6 +104,11 @@ class Summary:
 
     def noting(self, remark: Remark) -> Summary:
         return replace(self, notes=[*self.notes, *sentences([remark])], remarks=[*self.remarks, remark])
+
+    @property
+    def recent(self) -> date:
+        """A remark on older prices hardly moves the forecast."""
+        return self.last_date - timedelta(365)
 
     def notes_on(self, first: date, last: date) -> list[int]:
         """The numbers, from 1, of the notes that affect a figure which spans these dates."""

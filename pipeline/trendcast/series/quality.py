@@ -9,6 +9,7 @@ from trendcast.errors import TrendcastError
 from trendcast.series.history import LONGEST_DAILY_SPACING, History
 from trendcast.series.jumps import LONGEST_SPIKE, Jump, jumps, spikes
 from trendcast.series.mending import FIVEFOLD, mended
+from trendcast.series.quoted import quoted_closes
 from trendcast.series.remarks import DATES_IN_A_MESSAGE, Remark, sentences
 
 SHARES = "EQUITY", "ETF", "MUTUALFUND"  # the instruments that split, and pay dividends
@@ -20,6 +21,9 @@ SPIKE_SIZE = 0.05
 SPIKE_MULTIPLE = 8  # times the usual move nearby
 SPIKE_LEFT_OVER = 0.25  # of the move, once it has reversed
 NEARBY = 20  # observations on each side
+
+SMALL_SPIKE = "A spike that soon reverses may be a bad tick, and is kept"
+LATE_JUMP = "The latest prices make a jump that may be a bad tick, and are kept"
 
 
 def checked(history: History) -> History:
@@ -69,24 +73,35 @@ def _suspicion(history: History, jump: Jump) -> str:
 
 
 def oddities(history: History) -> list[Remark]:
-    """Holes in the data, spikes too small to be certainly wrong, and what the user trusts."""
+    """Holes in the data, spikes and late jumps too small to be taken for wrong, and what the user trusts."""
     days, spacing = history.days.tolist(), history.spacing_days
     remarks = [
-        Remark("There are no prices between these dates", (days[i - 1], days[i]), affects_figures=True)
+        Remark("There are no prices between these dates", (days[i - 1], days[i]))
         for i in np.flatnonzero(history.gaps).tolist()
         # What follows tells a hole from a change to rarer prices.
         if days[i] - days[i - 1] > HOLE_STEPS * spacing[min(i + VOTERS, len(days) - 1)]
     ]
-    remarks += [replace(doubt, text=f"{doubt.text}; this is kept", affects_figures=True) for doubt in doubts(history)]
+    kept = [replace(doubt, text=f"{doubt.text}; this is kept") for doubt in doubts(history)]
+    found, doubted = jumps(history), {doubt.days for doubt in kept}
+    rows = _blips(history).union(*spikes(history, found))
+    kept += [
+        Remark(LATE_JUMP, step, f"times {np.exp(move):.3g}")
+        for row, move, _, _ in found
+        if row >= len(days) - LONGEST_SPIKE and not history.gaps[row] and rows.isdisjoint((row - 1, row))
+        if (step := (days[row - 1], days[row])) not in doubted
+    ]
+    closes = history.closes if not rows or (quoted := quoted_closes(history)) is None else quoted
+    kept += [Remark(SMALL_SPIKE, (days[row], days[row]), f"{closes[row]:.6g}") for row in sorted(rows)]
+    return [replace(remark, affects_figures=True) for remark in remarks + kept]
+
+
+def _blips(history: History) -> set[int]:
+    """Single closes that stand well apart from both their neighbours."""
     moves = np.diff(history.log_closes)
     size = np.minimum(np.abs(moves[:-1]), np.abs(moves[1:]))
     reverses = (size > SPIKE_SIZE) & (np.abs(moves[:-1] + moves[1:]) < SPIKE_LEFT_OVER * size)
-    rows = {
+    return {
         i + 1
         for i in np.flatnonzero(reverses)
         if size[i] > SPIKE_MULTIPLE * np.median(np.abs(moves[max(i - NEARBY, 0) : i + NEARBY]))
-    }.union(*spikes(history, jumps(history)))
-    text = "A spike that soon reverses may be a bad tick, and is kept"
-    return remarks + [
-        Remark(text, (days[row], days[row]), f"{history.closes[row]:.6g}", affects_figures=True) for row in sorted(rows)
-    ]
+    }

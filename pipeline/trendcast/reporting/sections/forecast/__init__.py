@@ -1,7 +1,5 @@
 """The fan, and the table of ranges."""
 
-from datetime import timedelta
-
 import numpy as np
 
 from trendcast.analysis.analysis import Analysis
@@ -17,7 +15,6 @@ from trendcast.series.history import History
 
 POINTS = 16  # on the way to each horizon, closest at the start, where the fan bends most
 FEWEST_CLOSES = 7
-RECENT = timedelta(365)  # a remark on older prices hardly moves the ranges
 EVENTS = {"p_loss": "Chance of a loss", "p_fall10": "Chance of a 10% fall", "p_fall20": "Chance of a 20% fall"}
 LOG_BEYOND = 10  # times, from the fan's bottom to its top
 
@@ -38,7 +35,6 @@ def build(analysis: Analysis, summary: Summary) -> Section:
     figures = {
         "events": events_of(summary),
         "days_apart": 0 if history.is_daily else round(history.spacing_days[-1]),
-        "recent": summary.last_date - RECENT,
     }
     return Section("Forecast", {"forecast": chart}, figures)
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from trendcast.analysis.adjustments import quoted_closes
 from trendcast.analysis.analysis import Analysis
 from trendcast.analysis.summary import Summary
 from trendcast.dates.days import to_day
@@ -17,6 +16,7 @@ from trendcast.reporting.charts import Chart, Control, Spec, colour, date_axis, 
 from trendcast.reporting.sections import Section
 from trendcast.reporting.sections.through_time import known_growth
 from trendcast.reporting.sections.trends import shown_windows
+from trendcast.series.quoted import quoted_closes
 from trendcast.trend.lines import FEWEST_POINTS, Lines
 
 MONTHS_BACK = 24  # where it opens
