@@ -61,6 +61,12 @@ def test_a_fault_is_named_with_its_place(text, cause):
     assert "SECRET" not in str(refusal.value)
 
 
+def test_a_bad_option_of_the_run_is_not_blamed_on_the_file():
+    write('symbol = "A"')
+    with pytest.raises(TrendcastError, match=r"^`start` cannot be 'never'"):
+        Run.of([], {"start": "never"})
+
+
 @pytest.fixture
 def prices():
     for seed, name in enumerate("ab"):

@@ -66,7 +66,7 @@ class Watchlist:
 
     def jobs(self, symbols: Sequence[str], given: Given, loader: Loader) -> list[Job]:
         """The entries' jobs. Series that are named in their place take only the options at the top."""
-        with self._reading(""):
+        with self._reading("", given):
             top, tables = self._options(self.top, _TOP_KEYS), self.top.get("series", [])
         given = {**given, **{name: self.folder(name, given) for name in _FOLDERS}}
         if self.path is None or names_series(symbols, given):
@@ -82,7 +82,7 @@ class Watchlist:
             raise TrendcastError("`name` is for one series, or for a mix.")
         jobs = []
         for number, table in enumerate(tables, start=1):
-            with self._reading(f", series {number}" * (len(tables) > 1)):
+            with self._reading(f", series {number}" * (len(tables) > 1), given):
                 entry = self._options(table if isinstance(table, dict) else {"symbol": table}, _ENTRY_KEYS)
                 jobs += _entry_jobs(_merged(top, entry, given), entry, loader)
         return jobs
@@ -112,10 +112,13 @@ class Watchlist:
         return self.path.parent / readers.path(str(value))
 
     @contextmanager
-    def _reading(self, place: str) -> Iterator[None]:
+    def _reading(self, place: str, given: Given) -> Iterator[None]:
         try:
             yield
-        except TrendcastError as error:  # with quotes for backticks, which the command line turns into flags
+        except TrendcastError as error:
+            if str(error).startswith(tuple(f"`{name}` cannot be" for name in given if given[name] is not None)):
+                raise  # not the file's fault
+            # With quotes for backticks, which the command line turns into flags.
             raise TrendcastError(f"{self.path and self.path.name}{place}: {error}".replace("`", "'")) from None
 
 
