@@ -149,6 +149,7 @@ def test_a_spare_continues_an_index_until_yahoo_is_back(yahoo, fetch, address, f
         assert_holds(history, pd.concat([CLOSES.iloc[:-3], CLOSES.iloc[-3:].round(2)]))
         assert f"from {credit}: 2024-06-12 to 2024-06-14" in told(history)
         assert credit in history.source.credit
+        assert "the cache is used" not in told(history)
     yahoo.fault = None
     assert_holds(fetch(CLOSES.iloc[:-1], "^GSPC"), pd.concat([CLOSES.iloc[:-1], CLOSES.iloc[-1:].round(2)]))
     history = fetch(CLOSES, "^GSPC")

@@ -76,7 +76,7 @@ def _symbol_history(symbol: str, options: PriceOptions) -> History:
         days = loan.first, int(history.days[-1])
         history = history.noting(Remark(f"Yahoo was down, so these closes are from {loan.credit}", days))
         history = history.crediting(f"the latest closes from {loan.credit}")
-    if failure:
+    if failure and not (loan and isinstance(failure, SourceUnavailable) and not _missed(quotes, options)):
         history = history.noting(f"{failure}, so the cache is used. It ends on {history.date_at(-1)}.")
     return _judged(replace(quotes, history=history), options, failure)
 
