@@ -3,7 +3,7 @@
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -22,13 +22,11 @@ class _Pages(SimpleHTTPRequestHandler):
     def send_head(self) -> Any:
         if self.path.partition("?")[0] == "/":
             self.path = "/index.html"
-        try:
+        with suppress(ValueError, OSError, RuntimeError):
             file = Path(self.translate_path(self.path)).resolve()  # follows any link out of the folder
-        except (ValueError, OSError, RuntimeError):
-            return self.send_error(HTTPStatus.NOT_FOUND)
-        is_page = file.suffix in _SERVED and not file.name.startswith(".")
-        if is_page and file.parent == Path(self.directory) and not file.is_dir():
-            return super().send_head()
+            is_page = file.suffix in _SERVED and not file.name.startswith(".")
+            if is_page and file.parent == Path(self.directory) and file.is_file():
+                return super().send_head()
         return self.send_error(HTTPStatus.NOT_FOUND)
 
     def end_headers(self) -> None:

@@ -23,7 +23,7 @@ def test_only_the_folders_own_pages_are_served():
 
         assert [get("/"), get("/a%20b.json?x")] == [b"index.html", b"a b.json"]
         hidden = "../outside.html %2e%2e/outside.html link.html trendcast.toml inner/ inner/a.json .draft.html %00"
-        assert {get(f"/{path}") for path in hidden.split()} == {404}
+        assert {get(f"/{path}") for path in [*hidden.split(), "a" * 300 + ".html"]} == {404}
 
 
 def test_a_port_that_is_taken_gives_way_or_is_named():

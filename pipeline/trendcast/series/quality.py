@@ -101,7 +101,7 @@ def _blips(history: History) -> set[int]:
     size = np.minimum(np.abs(moves[:-1]), np.abs(moves[1:]))
     reverses = (size > SPIKE_SIZE) & (np.abs(moves[:-1] + moves[1:]) < SPIKE_LEFT_OVER * size)
     return {
-        i + 1
+        int(i) + 1
         for i in np.flatnonzero(reverses)
         if size[i] > SPIKE_MULTIPLE * np.median(np.abs(moves[max(i - NEARBY, 0) : i + NEARBY]))
     }
