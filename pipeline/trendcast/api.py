@@ -14,7 +14,7 @@ import pandas as pd
 
 from trendcast.analysis.analysis import Analysis
 from trendcast.backtesting.scores import score_rows
-from trendcast.errors import TrendcastError, log_notes
+from trendcast.errors import TrendcastError
 from trendcast.options.choices import Scaling, Solver
 from trendcast.options.declaring import is_set, settled
 from trendcast.options.groups import (
@@ -36,7 +36,7 @@ from trendcast.regression.result import Fit, compare_solvers, fit_design
 from trendcast.regression.solvers import Controls
 from trendcast.running.jobs import Job, jobs_of
 from trendcast.running.plans import plan_job
-from trendcast.running.tables import analysed, series_name, stacked
+from trendcast.running.tables import analysed, for_each, rule_table, stacked
 from trendcast.sources.frames import split_frame
 from trendcast.sources.loading import Loader, Pick
 
@@ -94,14 +94,7 @@ def plan(closes: Closes = None, *, history: bool = False, **options: Unpack[Plan
 @spelled_out(RuleOptions)
 def rule(closes: Closes = None, *, rows: bool = False, **options: Unpack[RuleOptions]) -> pd.DataFrame:
     """Following the trend, against holding and a fixed mix; or with `rows`, their values at every close."""
-
-    def table(analysis: Analysis) -> pd.DataFrame:
-        found = analysis.require_rule()
-        if options.get("cash_rate") is None:
-            log_notes(analysis.history.source.name, [found.cash.description])
-        return found.rows if rows else found.table
-
-    return _table(closes, RuleOptions, options, table)
+    return _table(closes, RuleOptions, options, lambda each: rule_table(each, rows=rows))
 
 
 def scores(rows: pd.DataFrame, baseline: str = "drift") -> pd.DataFrame:
@@ -183,13 +176,9 @@ def _for_each(
     is_one = closes is None or isinstance(closes, str | pd.Series) or is_set(given.get("weights"))
     if is_one and len(jobs) == 1 and not given.get("all_series"):
         return part(analysed(jobs[0], loader))
-    results: dict[Hashable, Any] = {}
-    for job in jobs:
-        try:
-            analysis = analysed(job, loader)
-            results[series_name(job, analysis, results)] = part(analysis)
-        except TrendcastError as error:
-            raise type(error)(job.explain(error)) from None
+    results, failures = for_each(jobs, loader, part)
+    if failures:
+        raise failures[0]
     return join(results)
 
 

@@ -7,8 +7,6 @@ from cyclopts import Parameter
 from trendcast.cli.options import Open, Symbols, flags
 from trendcast.cli.output import open_in_browser, say
 from trendcast.cli.price_commands import print_tables
-from trendcast.errors import log_notes
-from trendcast.options.choices import MOST_YEARS
 from trendcast.options.groups import PlanPageOptions, RuleOptions
 from trendcast.options.signatures import completed
 
@@ -26,18 +24,17 @@ def plan(
     **given: Unpack[PlanPageOptions],
 ) -> None:
     """Print what saving or withdrawing may come to, and write its page."""
-    from trendcast.investing.plan import Terms, plan_table
+    from trendcast.investing.plan import Terms
     from trendcast.reporting.plan import write_plan_page
     from trendcast.running.plans import plan_job
 
-    terms = Terms.of(completed(PlanPageOptions, given))
+    Terms.of(completed(PlanPageOptions, given))  # a plan without money is refused before any download
 
     def table(analysis: "Analysis") -> "pd.DataFrame":
-        paths = analysis.simulate(MOST_YEARS)
-        say(f"Wrote {(page := write_plan_page(analysis, paths).resolve())}")
+        say(f"Wrote {(page := write_plan_page(analysis))}")
         if open_page:
             open_in_browser(page)
-        return analysis.plan_history if history else plan_table(paths, terms)
+        return analysis.plan_history if history else analysis.plan
 
     essentials = ["series", "year", "paid_in", "q10", "q50", "q90", "p_below_paid", "p_ran_out"]
     print_tables(symbols, PlanPageOptions, given, table, None if history else essentials, plan_job)
@@ -50,10 +47,6 @@ def rule(
     **given: Unpack[RuleOptions],
 ) -> None:
     """Print whether following the trend would have paid."""
+    from trendcast.running.tables import rule_table
 
-    def table(analysis: "Analysis") -> "pd.DataFrame":
-        found = analysis.require_rule()
-        log_notes(analysis.history.source.name, [found.cash.description])
-        return found.rows if rows else found.table
-
-    print_tables(symbols, RuleOptions, given, table)
+    print_tables(symbols, RuleOptions, given, lambda each: rule_table(each, rows=rows))

@@ -61,28 +61,20 @@ def print_tables(
     essentials: list[str] | None = None,
     prepare: "Callable[[Job], Job]" = lambda job: job,
 ) -> None:
-    """A series that fails does not keep back the others."""
     from trendcast.running.jobs import jobs_of
-    from trendcast.running.tables import analysed, series_name, stacked
+    from trendcast.running.tables import analysed, for_each, stacked
     from trendcast.sources.loading import Loader
 
     loader, options = Loader(), completed(group, given)
     jobs = [prepare(job) for job in jobs_of(loader.picks(symbols, options), options)]
     if len(jobs) == 1 and not options["all_series"]:
-        return print_table(table(analysed(jobs[0], loader)), essentials)
-    tables: dict[Any, pd.DataFrame] = {}
-    problems = []
-    for job in jobs:
-        try:
-            analysis = analysed(job, loader)
-            tables[series_name(job, analysis, tables)] = table(analysis)
-        except TrendcastError as error:
-            problems.append(job.explain(error))
+        print_table(table(analysed(jobs[0], loader)), essentials)
+        return
+    tables, failures = for_each(jobs, loader, table)
     if tables:
         print_table(stacked(tables), essentials)
-    if problems:
-        raise TrendcastError("\n".join(problems))
-    return None
+    if failures:
+        raise TrendcastError("\n".join(map(str, failures)))
 
 
 def _noted(analysis: "Analysis", table: "pd.DataFrame", spans: "Selection") -> "pd.DataFrame":

@@ -22,7 +22,8 @@ class Job:
         return self.options["name"] or " + ".join(pick.label for pick in self.picks)
 
     def explain(self, error: Exception) -> str:
-        return f"{self.label}: {explain(error)}" if self.label else explain(error)
+        text = explain(error)
+        return f"{self.label}: {text}" if self.label and not text.startswith(f"{self.label}: ") else text
 
     def load(self, loader: Loader, *, or_sample: bool = False) -> History:
         options = self.options

@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from trendcast.analysis.analysis import Analysis
-from trendcast.options.choices import MOST_YEARS
 from trendcast.options.groups import AllOptions, PlanOptions
 from trendcast.running.jobs import Job
 from trendcast.series.history import History
@@ -26,5 +25,4 @@ def plan_job(job: Job) -> Job:
 def build_plan_page(history: History, options: AllOptions) -> Path:
     from trendcast.reporting.plan import write_plan_page  # only pages need the templates
 
-    analysis = Analysis(history, options)
-    return write_plan_page(analysis, analysis.simulate(MOST_YEARS)).resolve()
+    return write_plan_page(Analysis(history, options))

@@ -1,15 +1,18 @@
 """One table for one series, or one long table for several."""
 
-from collections.abc import Container, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TypeVar
 
 import pandas as pd
 
 from trendcast.analysis.analysis import Analysis
-from trendcast.errors import log_notes
+from trendcast.errors import TrendcastError, log_notes
 from trendcast.running.jobs import Job
 from trendcast.series.history import label_column
 from trendcast.series.remarks import DATES_IN_A_MESSAGE, sentences
 from trendcast.sources.loading import Loader
+
+Part = TypeVar("Part")
 
 
 def analysed(job: Job, loader: Loader) -> Analysis:
@@ -21,10 +24,28 @@ def analysed(job: Job, loader: Loader) -> Analysis:
     return analysis
 
 
-def series_name(job: Job, analysis: Analysis, taken: Container[Hashable]) -> Hashable:
-    (pick, *others), source = job.picks, analysis.history.source
-    name = source.name if others else source.symbol if pick.series is None else pick.series.name
-    return f"{name} ({pick.file})" if name in taken and pick.file else name
+def for_each(
+    jobs: Sequence[Job], loader: Loader, part: Callable[[Analysis], Part]
+) -> tuple[dict[Hashable, Part], list[TrendcastError]]:
+    """The results by series, and the failures. A series that fails does not keep back the others."""
+    results: dict[Hashable, Part] = {}
+    failures = []
+    for job in jobs:
+        try:
+            analysis = analysed(job, loader)
+            (pick, *others), source = job.picks, analysis.history.source
+            name = source.name if others else source.symbol if pick.series is None else pick.series.name
+            results[f"{name} ({pick.file})" if name in results and pick.file else name] = part(analysis)
+        except TrendcastError as error:
+            failures.append(type(error)(job.explain(error)))
+    return results, failures
+
+
+def rule_table(analysis: Analysis, *, rows: bool) -> pd.DataFrame:
+    rule = analysis.require_rule()
+    if analysis.options["cash_rate"] is None:
+        log_notes(analysis.history.source.name, [rule.cash.description])
+    return rule.rows if rows else rule.table
 
 
 def stacked(tables: Mapping[Hashable, pd.DataFrame]) -> pd.DataFrame:

@@ -8,7 +8,8 @@ import numpy as np
 from trendcast.analysis.analysis import Analysis
 from trendcast.dates.month_ends import month_ends
 from trendcast.dates.months import month_of
-from trendcast.investing.paths import PATHS, Paths
+from trendcast.investing.paths import PATHS
+from trendcast.investing.paths import Paths as Paths
 from trendcast.investing.plan import Terms
 from trendcast.options.choices import DEFAULT_MODEL, MOST_YEARS
 from trendcast.options.groups import as_of
@@ -23,8 +24,8 @@ from trendcast.storage.atomic import locked, write_atomically
 from trendcast.storage.slugs import fingerprint
 
 
-def write_plan_page(analysis: Analysis, paths: Paths) -> Path:
-    """`paths` run for MOST_YEARS, since the reader may ask for any of them."""
+def write_plan_page(analysis: Analysis) -> Path:
+    paths = analysis.simulate(MOST_YEARS)  # the reader may ask for any of them
     history, options, terms = analysis.history, analysis.options, Terms.of(analysis.options)
     folder, ends = Path(options["reports_dir"]), month_ends(history.days)
     path = folder / f"{analysis.key.slug}_plan-{fingerprint(repr(astuple(terms)))}.html"
@@ -58,7 +59,7 @@ def write_plan_page(analysis: Analysis, paths: Paths) -> Path:
             plotly_file=share_plotly(folder) if options["shared_plotly"] else None,
         )
         write_atomically(path, page)
-    return path
+    return path.resolve()
 
 
 def _balance_chart() -> Chart:
