@@ -99,6 +99,19 @@ def test_a_frame_of_one_series_bars_gives_its_close():
     assert trendcast.prices(bars).to_dict("list") == {"Close": CLOSES.tolist()}
 
 
+def test_dividends_take_a_frames_adjusted_close():
+    bars = pd.DataFrame({"Open": CLOSES * 2, "Close": CLOSES, "Adj Close": CLOSES / 2})
+    for frame in (bars, bars.assign(Ticker="a"), pd.concat({"a": bars}, axis=1)):
+        assert trendcast.prices(frame, dividends=True).iloc[:, 0].tolist() == (CLOSES / 2).tolist()
+
+
+def test_no_column_is_lost_for_its_name():
+    tickers = pd.DataFrame(dict.fromkeys(["AAPL", "LOW", "MSFT", "NAV"], CLOSES))
+    assert trendcast.prices(tickers).columns.tolist() == tickers.columns.tolist()
+    grouped = pd.concat({"old": WIDE, "new": WIDE}, axis=1)
+    assert trendcast.forecast(grouped, "1m").series.tolist() == ["old a", "old b", "new a", "new b"]
+
+
 def test_several_symbols_and_files(cli, yahoo):
     yahoo.closes |= {"A": WIDE.a, "B": WIDE.b.dropna()}
     pd.testing.assert_frame_equal(trendcast.prices(["A", "B"]), WIDE.rename(columns=str.upper), check_freq=False)

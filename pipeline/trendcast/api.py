@@ -36,7 +36,7 @@ from trendcast.regression.result import Fit, compare_solvers, fit_design
 from trendcast.regression.solvers import Controls
 from trendcast.running.jobs import Job, jobs_of
 from trendcast.running.plans import plan_job
-from trendcast.running.tables import analysed, for_each, rule_table, stacked
+from trendcast.running.tables import Part, analysed, for_each, rule_table, stacked
 from trendcast.sources.frames import split_frame
 from trendcast.sources.loading import Loader, Pick
 
@@ -48,13 +48,13 @@ _OTHER_SOURCES = "csv", "sample", "symbols_file"
 
 
 @overload
-def prices(symbol: str | None = None, **options: Unpack[PriceOptions]) -> pd.Series[float]: ...
+def prices(symbol: str | pd.Series[float] | None = None, **options: Unpack[PriceOptions]) -> pd.Series[float]: ...
 @overload
-def prices(symbol: list[str] | tuple[str, ...], **options: Unpack[PriceOptions]) -> pd.DataFrame: ...
+def prices(symbol: list[str] | tuple[str, ...] | pd.DataFrame, **options: Unpack[PriceOptions]) -> pd.DataFrame: ...
 @spelled_out(PriceOptions)
 def prices(symbol: Closes = None, **options: Unpack[PriceOptions]) -> pd.Series[float] | pd.DataFrame:
     """The closes of a Yahoo symbol (by default ^GSPC), a file (`csv=`) or the sample. Several get a column each."""
-    return _for_each(symbol, PriceOptions, options, lambda each: each.history.to_series(), _side_by_side)  # type: ignore[no-any-return]
+    return _for_each(symbol, PriceOptions, options, lambda each: each.history.to_series(), _side_by_side)
 
 
 @spelled_out(TrendOptions)
@@ -158,7 +158,8 @@ def _jobs(closes: Closes, group: type, given: Mapping[str, Any], loader: Loader)
             raise TrendcastError(f"Give prices or `{name}`, not both.")
         if isinstance(closes, pd.Series):
             return jobs_of([Pick(series=closes)], options)
-        return jobs_of([Pick(str(name), series=series) for name, series in split_frame(closes).items()], options)
+        columns = split_frame(closes, adjusted=bool(options["dividends"]))
+        return jobs_of([Pick(str(name), series=series) for name, series in columns.items()], options)
     symbols = [] if closes is None else [closes] if isinstance(closes, str) else closes
     if not isinstance(symbols, Sequence) or not all(isinstance(symbol, str) for symbol in symbols):
         raise TrendcastError(f"Expected prices by date in pandas, or symbols, not this {type(closes).__name__}.")
@@ -168,8 +169,12 @@ def _jobs(closes: Closes, group: type, given: Mapping[str, Any], loader: Loader)
 
 
 def _for_each(
-    closes: Closes, group: type, given: Mapping[str, Any], part: Callable[[Analysis], Any], join: Callable[[Any], Any]
-) -> Any:
+    closes: Closes,
+    group: type,
+    given: Mapping[str, Any],
+    part: Callable[[Analysis], Part],
+    join: Callable[[dict[Hashable, Part]], pd.DataFrame],
+) -> Part | pd.DataFrame:
     """One series' result as it is, and those of a frame or a list joined."""
     loader = Loader()
     jobs = [plan_job(job) if group is PlanOptions else job for job in _jobs(closes, group, given, loader)]
@@ -185,8 +190,7 @@ def _for_each(
 def _table(
     closes: Closes, group: type, given: Mapping[str, Any], part: Callable[[Analysis], pd.DataFrame]
 ) -> pd.DataFrame:
-    table: pd.DataFrame = _for_each(closes, group, given, part, stacked)
-    return table
+    return _for_each(closes, group, given, part, stacked)
 
 
 def _side_by_side(closes: Mapping[Hashable, pd.Series[float]]) -> pd.DataFrame:

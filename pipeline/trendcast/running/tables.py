@@ -53,5 +53,6 @@ def stacked(tables: Mapping[Hashable, pd.DataFrame]) -> pd.DataFrame:
     table = pd.concat(tables.values(), ignore_index=True)
     for name in next(iter(tables.values())).select_dtypes("category"):
         table[name] = pd.Categorical(table[name], table[name].unique())
-    table.insert(0, "series", pd.Series(label_column(list(tables), [len(each) for each in tables.values()])))
+    names = [" ".join(map(str, name)) if isinstance(name, tuple) else name for name in tables]
+    table.insert(0, "series", pd.Series(label_column(names, [len(each) for each in tables.values()])))
     return table

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
@@ -34,11 +34,11 @@ def series_history(series: pd.Series[float]) -> History:
     return history.described(slug=text_slug(name, f"{name}\n{start}"))
 
 
-def split_frame(frame: pd.DataFrame) -> dict[Hashable, pd.Series[float]]:
-    """Each series by its name."""
+def split_frame(frame: pd.DataFrame, *, adjusted: bool) -> dict[Hashable, pd.Series[float]]:
+    """Each series by its name. `adjusted` prefers an adjusted close, which has the dividends in it."""
     if isinstance(frame.index, pd.MultiIndex):
         frame = frame.reset_index()
-    frame = _one_level(frame)
+    frame = _one_level(frame, adjusted)
     if frame.columns.has_duplicates:
         raise TrendcastError(f"The DataFrame repeats a column's name: {listing(map(str, frame.columns))}.")
     dates = [name for name in frame if frame[name].dtype.kind == "M" or _is_called_date(frame[name])]
@@ -50,8 +50,10 @@ def split_frame(frame: pd.DataFrame) -> dict[Hashable, pd.Series[float]]:
     texts = [name for name in frame if pd.api.types.infer_dtype(frame[name]) in ("string", "categorical")]
     ticker = ticker or (texts[0] if len(texts) == 1 < len(frame.columns) else None)
     columns = [name for name in frame if name != ticker]
-    close = min(columns, key=lambda name: close_rank(str(name)), default=None)
-    is_bar = close_rank(str(close)) < NO_RANK and any(vocabulary.is_other_field(str(name)) for name in columns)
+    close = _likeliest_close(columns, adjusted)
+    # LOW and NAV are tickers too, so among many other columns they prove nothing.
+    rank, fields = close_rank(str(close)), sum(vocabulary.is_other_field(str(name)) for name in columns)
+    is_bar = rank < NO_RANK and fields and (vocabulary.is_sure_close(rank) or 2 * (fields + 1) > len(columns))
     if ticker is None and columns:
         return {name: frame[name] for name in ([close] if is_bar else columns)}
     if len(columns) != 1 and close_rank(str(close)) == NO_RANK:
@@ -65,10 +67,17 @@ def _is_called_date(column: pd.Series) -> bool:
     return column.dtype.kind not in "fi" and plain(str(column.name)) in vocabulary.DATE | _DATES
 
 
-def _one_level(frame: pd.DataFrame) -> pd.DataFrame:
+def _likeliest_close(names: Iterable[Hashable], adjusted: bool) -> Hashable:
+    def rank(name: Hashable) -> tuple[bool, int]:
+        return adjusted and not vocabulary.is_adjusted_close(str(name)), close_rank(str(name))
+
+    return min(names, key=rank, default=None)
+
+
+def _one_level(frame: pd.DataFrame, adjusted: bool) -> pd.DataFrame:
     """From the fields and tickers of `yf.download`, the closes."""
     for level in range(frame.columns.nlevels) if frame.columns.nlevels == 2 else ():
-        field = min(frame.columns.unique(level), key=lambda name: close_rank(str(name)))
+        field = _likeliest_close(frame.columns.unique(level), adjusted)
         if vocabulary.is_sure_close(close_rank(str(field))):
             return pd.DataFrame(frame.xs(field, axis=1, level=level))
     return frame
