@@ -110,3 +110,9 @@ def test_missing_forecasts_are_left_out_and_crossed_ones_refused():
         assert (score.origins, score.held80) == (len(known), known.actual.between(known.q10, known.q90).mean())
     with pytest.raises(trendcast.TrendcastError, match="quantiles that cross"):
         trendcast.scores(rows.assign(q10=rows.q90))
+
+
+@pytest.mark.parametrize(("actual", "cause"), [("n/a", "not a number"), (np.nan, "nothing to score")])
+def test_rows_without_outcomes_are_refused(actual, cause):
+    with pytest.raises(trendcast.TrendcastError, match=cause):
+        trendcast.scores(trendcast.backtest(walk(), 5).assign(actual=actual))

@@ -20,7 +20,7 @@ def by_loop(prices, amount, monthly, fee):
 
 @given(st.integers(1, 9999), st.integers(-200, 200), st.integers(1, 15), st.sampled_from([0, 0.2, 3]))
 def test_history_agrees_with_a_loop(amount, monthly, years, fee):
-    flow = {"monthly": monthly} if monthly >= 0 else {"withdraw": -monthly}
+    flow = {"monthly": max(monthly, 0), "withdraw": max(-monthly, 0)}
     table = trendcast.plan(CLOSES, history=True, amount=amount, years=years, fee=fee, **flow)
     runs = np.lib.stride_tricks.sliding_window_view(ENDS.to_numpy(), 12 * years + 1).T
     expected = by_loop(runs, amount, monthly, fee)

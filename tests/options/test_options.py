@@ -1,6 +1,7 @@
 import inspect
 from datetime import date
 
+import pandas as pd
 import pytest
 
 import trendcast
@@ -42,6 +43,9 @@ def test_values_are_read_as_people_type_them(name, typed, meant):
         ({"scale": "logg"}, "`scale` cannot be 'logg': it must be 'log' or 'linear'"),
         ({"model": "ancored"}, "`model` cannot be"),
         ({"as_of": "2020-13"}, "`as_of` cannot be"),
+        ({"currency": 978}, "three letters"),
+        ({"cpi": walk().to_frame()}, "cannot be this DataFrame: it must be a file or one Series"),
+        ({"weights": pd.Series({"b": 60, "a": 40})}, "in the order of the series"),
         ({"sample": True}, "prices or `sample`"),
     ],
 )

@@ -37,8 +37,13 @@ def score_rows(given: pd.DataFrame, baseline: str) -> pd.DataFrame:
 def _checked(given: pd.DataFrame) -> pd.DataFrame:
     if missing := [name for name in ("origin", "horizon", *PRICES) if name not in given]:
         raise TrendcastError(f"These are not backtest rows: they lack {listing(missing)}.")
-    rows = given.reset_index(drop=True).astype(dict.fromkeys(PRICES, float)).dropna(subset=PRICES)
-    rows = rows.assign(origin=local_days(rows["origin"]) if len(rows) else 0)
+    try:
+        rows = given.reset_index(drop=True).astype(dict.fromkeys(PRICES, float)).dropna(subset=PRICES)
+    except (TypeError, ValueError) as error:
+        raise TrendcastError(f"The rows hold a price that is not a number: {error}.") from None
+    if rows.empty:
+        raise TrendcastError("No row has both a forecast and its outcome, so there is nothing to score.")
+    rows["origin"] = local_days(rows["origin"])
     for name in ("series", "model"):
         rows[name] = rows[name].astype(object).fillna("") if name in rows else ""
     prices = rows[PRICES].to_numpy()

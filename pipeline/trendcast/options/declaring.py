@@ -75,7 +75,8 @@ def _read(name: str, option: Option, value: Any) -> Any:
     try:
         return option.read(value) if option.read else coerced(value, option.kind)
     except (ValueError, TypeError) as error:
-        raise TrendcastError(f"`{name}` cannot be {value!r}: {error}.") from None
+        shown = f"this {type(value).__name__}" if "\n" in repr(value) else repr(value)
+        raise TrendcastError(f"`{name}` cannot be {shown}: {error}.") from None
 
 
 def coerced(value: Any, kind: Any) -> Any:

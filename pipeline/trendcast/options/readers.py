@@ -24,6 +24,8 @@ def paths(value: str | list[str]) -> list[Path] | None:
 
 
 def path_or_series(value: str) -> Any:
+    if getattr(value, "ndim", 1) != 1:
+        raise ValueError("it must be a file or one Series")
     return value if hasattr(value, "to_numpy") else path(value)
 
 
@@ -66,7 +68,7 @@ def one_span(value: str | int) -> str | int:
 def currency(value: str) -> str:
     if value in ("GBp", "ZAc"):  # pence and cents
         return value
-    if not re.fullmatch(r"[A-Za-z]{3}", value.strip()):
+    if not re.fullmatch(r"[A-Za-z]{3}", str(value).strip()):
         raise ValueError("it must be a currency's code of three letters, like EUR")
     return value.strip().upper()
 
@@ -89,19 +91,21 @@ def growth(value: float | str) -> float:
 
 
 def weights(value: str | list[float]) -> tuple[float, ...]:
+    if hasattr(value, "keys"):
+        raise ValueError("it must be a list, in the order of the series")
     shares = tuple(map(percent(0, 100), re.split("[,/]", value) if isinstance(value, str) else value))
     if not math.isclose(sum(shares), 100, abs_tol=0.011):  # thirds, to two decimals
         raise ValueError(f"they must sum to 100, not {sum(shares):g}")
     return shares
 
 
-def money(value: float | str) -> float:
-    """10,000 and 10 000 are thousands. 10.000 is refused, being ten to some and ten thousand to others."""
+def money(value: float | str) -> float | None:
+    """0 is none. 10,000 and 10 000 are thousands. 10.000 is refused: it is ten to some, and ten thousand to others."""
     text = re.sub(r"(?<=\d)[,_' ](?=\d{3}(?!\d))", "", str(value).strip())
     unclear = isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text)
     if unclear or not re.fullmatch(r"\d+\.?\d*(e[-+]?\d+)?", text) or float(text) > 1e15:
         raise ValueError("it must be a sum of money, like 10000 or 499.50")
-    return float(text)
+    return float(text) or None
 
 
 def whole(low: int, high: int) -> Callable[[Any], int]:
