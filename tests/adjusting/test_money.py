@@ -113,6 +113,20 @@ def test_a_mix_agrees_with_a_loop(rebalance, period):
     assert_same(got, pd.Series(values, both.index))
 
 
+def test_a_mix_of_monthly_prices_keeps_every_month_however_its_end_is_dated():
+    traded, calendar = (walk(60, freq=freq, end="2024-05-31") for freq in ("BME", "ME"))
+    for parts in ({"a": traded, "b": calendar}, {"a": calendar, "b": traded}):
+        mix = trendcast.prices(pd.concat(parts, axis=1, sort=True), weights=[50, 50])
+        assert mix.index.tolist() == calendar["2019-07":].index.tolist()
+
+
+def test_a_mix_of_commodities_is_a_commodity(yahoo):
+    yahoo.closes |= {"GOLD": FUND, "SILVER": walk(1200, seed=5)}
+    yahoo.meta |= {name: {"instrumentType": "ETF", "longName": f"{name} Trust"} for name in ("GOLD", "SILVER")}
+    kinds = [trendcast.analyse(["GOLD", other], weights=[50, 50]).summary.kind for other in ("SILVER", "FUND")]
+    assert kinds == ["commodity", "stocks"]
+
+
 def test_what_each_adjustment_did_to_a_mix_is_known():
     options = {"weights": "60/40", "start": 2022}
     plain = trendcast.prices(["FUND", "BONDS"], **options)
@@ -132,6 +146,7 @@ def test_what_each_adjustment_did_to_a_mix_is_known():
         ("FUND ^AXJO --weights 50,50", "Choose one with --currency"),
         ("FUND BONDS --weights 50,40", "sum to 100"),
         ("FUND BONDS --weights 50,25,25", "not 3 for 2"),
+        ("FUND --csv fund.csv --weights 50,50", "give --csv twice"),
         ("FUND --kind rate --real", "not an investment"),
         ("--csv fund.csv --currency EUR", "--quoted-in"),
         ("--csv fund.csv --real", "--quoted-in"),

@@ -12,11 +12,11 @@ from trendcast.series.investment import require_investment
 def adjusted(parts: list[History], options: PriceOptions) -> History:
     """A step is a module with `adjust(parts, options) -> parts`. There are several parts only until they are mixed."""
     values = cast(dict[str, Any], options)
-    steps = [(name, option.step) for name, option in declared(PriceOptions).items() if option.step]
-    steps = [(name, step) for name, step in steps if is_set(values[name])]
-    for name, _ in steps[:1]:
-        parts = [require_investment(part, f"`{name}`").described(quoted_in=part.source.currency) for part in parts]
-    for _, step in steps:
+    steps = [option.step for name, option in declared(PriceOptions).items() if option.step and is_set(values[name])]
+    if steps:
+        purpose = "a plan, a mix or an adjustment"
+        parts = [require_investment(part, purpose).described(quoted_in=part.source.currency) for part in parts]
+    for step in steps:
         parts = import_module(f"trendcast.adjusting.{step}").adjust(parts, options)
     (history,) = parts
     return history

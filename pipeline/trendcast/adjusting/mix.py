@@ -14,6 +14,7 @@ from trendcast.numerics.arrays import Floats, Ints
 from trendcast.numerics.rebalancing import rebalanced
 from trendcast.options.groups import PriceOptions
 from trendcast.series.history import History, Source
+from trendcast.series.kind import BY_VOLATILITY, kind_of
 from trendcast.sources.reference.exchange_rates import whole_unit
 from trendcast.storage.slugs import text_slug
 
@@ -42,20 +43,29 @@ def adjust(parts: list[History], options: PriceOptions) -> list[History]:
         layers[name], value = np.log(value / without), without
     paying = [part.closes * np.exp(part.payout) for part in parts if part.payout is not None]
     payout = np.log(mixed(paying) / closes) if len(paying) == len(parts) else None
+    if len(kinds := {kind_of(part) for part in parts}) == 1 and kinds.isdisjoint(BY_VOLATILITY):
+        source = replace(source, kind=kinds.pop())  # the prices of two gold funds would pass for stocks
     return [History(days, closes, source, payout, layers).keep(np.ones(len(days), bool))]
 
 
 def _shared_days(parts: list[History]) -> Ints:
     """On one market's holiday its last close stands, but not through a hole, nor between monthly prices."""
     common = reduce(np.intersect1d, (part.days for part in parts))
-    rarest = max(parts, key=lambda part: part.spacing_days[-1])
     if len(common) < 2:
-        raise TrendcastError(f"{listing(part.source.name for part in parts)} share too few dates to be mixed.")
-    days: Ints = reduce(np.union1d, (part.days for part in parts)) if rarest.is_daily else rarest.days
-    days = days[(days >= common[0]) & (days <= min(part.days[-1] for part in parts))]
-    for part in parts:
-        days = days[days - part.days[np.searchsorted(part.days, days, side="right") - 1] <= HOLE_DAYS]
-    return np.asarray(days)
+        names = listing(part.source.name for part in parts)
+        raise TrendcastError(f"{names} share too few dates to be mixed. They must overlap, and be dated alike.")
+
+    def usable(days: Ints) -> Ints:
+        days = days[(days >= common[0]) & (days <= min(part.days[-1] for part in parts))]
+        for part in parts:
+            days = days[days - part.days[np.searchsorted(part.days, days, side="right") - 1] <= HOLE_DAYS]
+        return days
+
+    if all(part.is_daily for part in parts):
+        return usable(reduce(np.union1d, (part.days for part in parts)))
+    # Of two monthly parts, the one that is dated later in the month finds a fresh close of the other.
+    widest = max(part.spacing_days[-1] for part in parts)
+    return max((usable(part.days) for part in parts if part.spacing_days[-1] > widest / 1.5), key=len)
 
 
 def _source(parts: list[Source], shares: Floats, options: PriceOptions) -> Source:

@@ -45,5 +45,9 @@ def jobs_of(picks: Sequence[Pick], options: AllOptions) -> list[Job]:
             raise TrendcastError("`name` is for one series, or for a mix.")
         return [Job([pick], options) for pick in picks]
     if len(weights) != len(picks) or len(picks) < 2:
-        raise TrendcastError(f"`weights` needs a share each for several series, not {len(weights)} for {len(picks)}.")
+        hint = " Symbols are looked for in the file. To mix in another, save its prices and give `csv` twice."
+        raise TrendcastError(
+            f"`weights` needs a share each for several different series, not {len(weights)} for {len(picks)}."
+            + hint * bool(picks[0].file and len(picks) < len(weights))
+        )
     return [Job(list(picks), options)]
