@@ -30,10 +30,11 @@ def test_history_agrees_with_a_loop(amount, monthly, years, fee):
     assert (table.paid_in == amount + 12 * years * max(monthly, 0)).all()
 
 
-def test_no_past_plan_spans_a_missing_month_or_outlasts_the_history():
+def test_no_past_plan_spans_a_missing_month_or_outlasts_the_history(caplog):
     table = trendcast.plan(CLOSES.drop(CLOSES["2015-03":"2015-04"].index), history=True, monthly=1, years=5)
     assert len(table) == len(ENDS) - 60 - 62
     assert trendcast.plan(CLOSES, history=True, monthly=1, years=30).empty
+    assert "each of 361 months" in caplog.text
 
 
 @pytest.mark.parametrize("freq", ["B", "ME"])

@@ -57,3 +57,21 @@ def test_the_fees_cost_is_the_difference_from_a_plan_without_it(plan, cli):
     free = cli("plan", "--csv", "prices.csv", "--monthly", 500).table.q50.iloc[-1]
     shown = re.search(r'"fee_cost">([\d,]+)', path.read_text("utf-8"))[1]
     assert float(shown.replace(",", "")) == pytest.approx(free - last.q50, rel=5e-3)
+
+
+def test_a_replay_is_in_the_money_of_its_own_day_and_in_whole_units(plan, visit):
+    walk(800, freq="MS", growth=0.03, volatility=0.005).to_csv("cpi.csv")
+    path, _ = plan("--monthly", 500, "--as-of", "2009-03", "--cpi", "cpi.csv", "--quoted-in", "GBp")
+    words = visit(path, java_script_enabled=False).inner_text("main")
+    assert words.count("the money of March 2009") == 2
+    assert ("GBP" in words, "today’s money" in words, "nobody knows" in words) == (True, False, False)
+
+
+def test_a_range_too_wide_to_plan_on_is_called_so(cli, visit):
+    walk(1500, volatility=0.9).to_csv("coin.csv")
+    done = cli("plan", "--csv", "coin.csv", "--kind", "crypto", "--amount", 1, "--shared-plotly")
+    page = visit(Path(re.search("Wrote (.*)", done.err)[1]))
+    assert "nobody knows" in page.inner_text(".answer")
+    assert "Dividends" not in page.inner_text("main")
+    page.fill("[name=years]", "1")
+    assert "nobody knows" not in page.inner_text(".answer")

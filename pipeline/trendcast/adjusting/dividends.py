@@ -32,8 +32,9 @@ def _reinvested(history: History, options: PriceOptions) -> History:
         return history
     if history.payout is not None:
         return _with(history, history.payout - history.payout[0])
-    remedy = "Use a fund that tracks it" if source.instrument == "INDEX" else "Run once without `offline`"
-    raise TrendcastError(f"The dividends of {source.name} are not known. {remedy}, or go on with `dividends=False`.")
+    raise TrendcastError(
+        f"The dividends of {source.name} are not known. Use a fund that tracks it, or go on with `dividends=False`."
+    )
 
 
 def _with(history: History, log_factors: Floats) -> History:

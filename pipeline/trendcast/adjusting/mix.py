@@ -59,7 +59,7 @@ def _shared_days(parts: list[History]) -> Ints:
         days = days[(days >= common[0]) & (days <= min(part.days[-1] for part in parts))]
         for part in parts:
             days = days[days - part.days[np.searchsorted(part.days, days, side="right") - 1] <= HOLE_DAYS]
-        return days
+        return np.asarray(days)
 
     if all(part.is_daily for part in parts):
         return usable(reduce(np.union1d, (part.days for part in parts)))

@@ -10,7 +10,7 @@ import pandas as pd
 from trendcast.backtesting.comparison import compare_models, score_table
 from trendcast.backtesting.walk_forward import backtest_rows
 from trendcast.dates.spans import Selection, Span
-from trendcast.errors import TrendcastError
+from trendcast.errors import TrendcastError, log_notes
 from trendcast.forecasting.catalogue import Catalogue
 from trendcast.forecasting.horizons import can_forecast, choose_horizons
 from trendcast.forecasting.table import forecast_table
@@ -105,7 +105,12 @@ class Analysis:
 
     @cached_property
     def plan_history(self) -> pd.DataFrame:
-        return history_table(require_investment(self.history, "a plan"), Terms.of(self.options))
+        table = history_table(require_investment(self.history, "a plan"), terms := Terms.of(self.options))
+        if table.empty:
+            log_notes(
+                self.history.source.name, [f"No past plan: it needs a price in each of {12 * terms.years + 1} months."]
+            )
+        return table
 
     def _some_horizons(self) -> list[Span]:
         if not self.horizons.spans:

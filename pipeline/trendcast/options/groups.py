@@ -142,7 +142,8 @@ class PlanOptions(AssumptionOptions, total=False):
         "What a plan adds each month.", None, readers.money, "nothing", excludes="withdraw")]
     withdraw: Annotated[float | None, Option(
         "What a plan takes out each month.", None, readers.money, "nothing", needs="amount")]
-    years: Annotated[int, Option(f"How long a plan runs, up to {MOST_YEARS}.", 20, readers.whole(1, MOST_YEARS), "nothing")]
+    years: Annotated[int, Option(
+        f"How long a plan runs, up to {MOST_YEARS}.", 20, readers.whole(1, MOST_YEARS), "nothing")]
     fee: Annotated[Percent, Option("A plan's fee, in per cent a year.", 0, readers.percent(0, 20), "nothing")]
     goal: Annotated[float | None, Option("The sum that a plan is to reach.", None, readers.money, "nothing")]
 

@@ -8,8 +8,8 @@ import numpy as np
 from trendcast.analysis.analysis import Analysis
 from trendcast.dates.month_ends import month_ends
 from trendcast.dates.months import month_of
+from trendcast.forecasting.traits import TRAITS
 from trendcast.investing.paths import PATHS
-from trendcast.investing.paths import Paths as Paths
 from trendcast.investing.plan import Terms
 from trendcast.options.choices import DEFAULT_MODEL, MOST_YEARS
 from trendcast.options.groups import as_of
@@ -20,6 +20,7 @@ from trendcast.reporting.plotly_js import share_plotly
 from trendcast.series.freshness import is_stale
 from trendcast.series.kind import kind_of
 from trendcast.series.remarks import sentences
+from trendcast.sources.reference.exchange_rates import whole_unit
 from trendcast.storage.atomic import locked, write_atomically
 from trendcast.storage.slugs import fingerprint
 
@@ -29,7 +30,7 @@ def write_plan_page(analysis: Analysis) -> Path:
     history, options, terms = analysis.history, analysis.options, Terms.of(analysis.options)
     folder, ends = Path(options["reports_dir"]), month_ends(history.days)
     path = folder / f"{analysis.key.slug}_plan-{fingerprint(repr(astuple(terms)))}.html"
-    figures, cases = answer(history, paths, terms)
+    (figures, cases), kind = answer(history, paths, terms), kind_of(history)
     data = {
         "growth": paths.growth.astype(np.float32).ravel(),
         "needed": paths.needed.astype(np.float32).ravel(),
@@ -46,13 +47,15 @@ def write_plan_page(analysis: Analysis) -> Path:
             first_date=history.date_at(0),
             last_date=history.date_at(-1),
             stale=is_stale(history, as_of(options)),
-            kind=kind_of(history),
+            kind=kind,
+            pays=TRAITS[kind].income > 0,
+            currency=whole_unit(history.source.currency),
             options=options,
             terms=terms,
             most_years=MOST_YEARS,
             words={name: in_words(name, value) for name, value in figures.items()},
             cases=cases,
-            model=analysis.models.named(DEFAULT_MODEL).describe(),
+            model=analysis.models.named(DEFAULT_MODEL),
             notes=sentences(analysis.remarks),
             data=data,
             charts={"balance": _balance_chart()},

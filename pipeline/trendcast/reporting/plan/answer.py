@@ -11,6 +11,7 @@ from trendcast.reporting import wording
 from trendcast.series.history import History
 
 FEWEST_PERIODS = 2  # of history, to say what could have been withdrawn
+WIDEST_RANGE = 100  # a good outcome over a bad one, beyond which the middle means little
 
 
 def answer(history: History, paths: Paths, terms: Terms) -> tuple[dict[str, Any], set[str]]:
@@ -38,6 +39,7 @@ def answer(history: History, paths: Paths, terms: Terms) -> tuple[dict[str, Any]
         "withdrawing" if terms.monthly < 0 else "saving",
         "past" if periods else "no-past",
         "checked" if periods >= FEWEST_PERIODS else "unchecked",
+        "vague" if figures["high"] > WIDEST_RANGE * figures["low"] else "clear",
     }
     return figures, cases
 

@@ -4,6 +4,7 @@ const plan = unpacked("plan-data");
 const { fee, goal } = plan.terms;
 const LEVELS = [0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975];
 const FEWEST_PERIODS = 2;
+const WIDEST_RANGE = 100;
 const fields = Object.fromEntries([...document.querySelectorAll(".fields input")].map((input) => [input.name, input]));
 let { amount, monthly, years } = plan.terms;
 
@@ -77,7 +78,7 @@ function answer() {
     }
   }
   const cases = [monthly < 0 ? "withdrawing" : "saving", periods ? "past" : "no-past", periods >= FEWEST_PERIODS ? "checked" : "unchecked"];
-  return [figures, cases];
+  return [figures, [...cases, figures.high > WIDEST_RANGE * figures.low ? "vague" : "clear"]];
 }
 
 function inWords(name, value) {
