@@ -120,11 +120,11 @@ def test_a_mix_of_monthly_prices_keeps_every_month_however_its_end_is_dated():
         assert mix.index.tolist() == calendar["2019-07":].index.tolist()
 
 
-def test_a_mix_of_commodities_is_a_commodity(yahoo):
+def test_a_mix_of_mostly_commodities_is_a_commodity(yahoo):
     yahoo.closes |= {"GOLD": FUND, "SILVER": walk(1200, seed=5)}
     yahoo.meta |= {name: {"instrumentType": "ETF", "longName": f"{name} Trust"} for name in ("GOLD", "SILVER")}
-    kinds = [trendcast.analyse(["GOLD", other], weights=[50, 50]).summary.kind for other in ("SILVER", "FUND")]
-    assert kinds == ["commodity", "stocks"]
+    for weights, kind in {"30,30,40": "commodity", "20,20,60": "stocks"}.items():
+        assert trendcast.analyse(["GOLD", "SILVER", "FUND"], weights=weights).summary.kind == kind
 
 
 def test_what_each_adjustment_did_to_a_mix_is_known():

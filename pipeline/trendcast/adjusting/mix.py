@@ -43,8 +43,10 @@ def adjust(parts: list[History], options: PriceOptions) -> list[History]:
         layers[name], value = np.log(value / without), without
     paying = [part.closes * np.exp(part.payout) for part in parts if part.payout is not None]
     payout = np.log(mixed(paying) / closes) if len(paying) == len(parts) else None
-    if len(kinds := {kind_of(part) for part in parts}) == 1 and kinds.isdisjoint(BY_VOLATILITY):
-        source = replace(source, kind=kinds.pop())  # the prices of two gold funds would pass for stocks
+    kinds = [kind_of(part) for part in parts]
+    for kind in set(kinds) - BY_VOLATILITY.keys():  # by its prices alone, a mix of mostly gold would pass for stocks
+        if weights @ np.equal(kinds, kind) > 0.5:
+            source = replace(source, kind=kind)
     return [History(days, closes, source, payout, layers).keep(np.ones(len(days), bool))]
 
 
