@@ -74,3 +74,8 @@ def test_a_rule_that_cannot_be_tried_is_refused(options, cause):
     assert trendcast.analyse(CLOSES, **options).rule is None
     with pytest.raises(trendcast.TrendcastError, match=cause):
         trendcast.rule(CLOSES, **options)
+
+
+def test_a_few_weeks_are_not_told_as_a_growth_a_year():
+    with pytest.raises(trendcast.TrendcastError, match="a year of prices after it"):
+        trendcast.rule(walk(300))

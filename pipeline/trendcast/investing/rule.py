@@ -16,7 +16,7 @@ from trendcast.numerics.rebalancing import rebalanced
 from trendcast.series.history import History
 from trendcast.trend.lines import Lines
 
-FEWEST_CLOSES = 3  # under the rule, for a growth and a volatility
+FEWEST_CLOSES, FEWEST_DAYS = 3, 365  # under the rule, for a growth and a volatility a year
 
 
 def positions(history: History, lines: Lines) -> Floats:
@@ -46,8 +46,9 @@ class Rule:
     def __init__(self, history: History, lines: Lines, cost_percent: float, cash: Cash) -> None:
         sides = positions(history, lines)
         ruled = ~np.isnan(sides)
-        if ruled.sum() < FEWEST_CLOSES:
-            raise TrendcastError(f"{history.source.name} is too short for the rule's {lines.window.label} window.")
+        if ruled.sum() < FEWEST_CLOSES or np.ptp(history.days[ruled]) < FEWEST_DAYS:
+            needs = f"a full {lines.window.label} window, and a year of prices after it"
+            raise TrendcastError(f"{history.source.name} is too short for the rule, which needs {needs}.")
         self.window, self.cost, self.cash = lines.window, cost_percent / 100, cash
         self.days, self.invested = history.days[ruled], sides[ruled].astype(np.int64)
         assets = np.array([cash.value[ruled], history.closes[ruled]])
