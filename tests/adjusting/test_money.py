@@ -166,3 +166,9 @@ def test_each_adjusted_series_has_a_page_and_a_ledger_of_its_own():
     assert {path.stem for path in Path("data/forecasts").glob("*.csv")} == {page.stem for page in pages}
     figures = json.loads(pages[-1].with_suffix(".json").read_bytes())
     assert (figures["dividends"], figures["real"], figures["money_of"]) == (True, True, "2024-04")
+
+
+def test_pence_and_pounds_do_not_share_a_ledger():
+    pence, pounds = (trendcast.analyse("FUND", currency=unit) for unit in ("GBp", "GBP"))
+    assert (pence.key.slug, pounds.key.slug) == ("fund_gbx", "fund_gbp")
+    np.testing.assert_allclose(pence.prices.close, 100 * pounds.prices.close)

@@ -76,7 +76,8 @@ class PriceOptions(SourceOptions, total=False):
     dividends: Annotated[bool | None, Option(
         "Reinvest dividends.", changes="series", caption="with dividends", step="dividends")]
     currency: Annotated[str | None, Option(
-        "Convert into this currency, such as EUR.", None, readers.currency, "series", "{}", "in {}", "currency")]
+        "Convert into this currency, such as EUR.",
+        None, readers.wanted_currency, "series", "{}", "in {}", "currency")]
     quoted_in: Annotated[str | None, Option("The currency of a file's prices.", None, readers.currency)]
     weights: Annotated[str | Sequence[float] | None, Option(
         "Mix the series into one, in these shares, such as 60,40.", None, readers.weights, "nothing", step="mix")]

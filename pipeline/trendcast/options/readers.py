@@ -73,6 +73,11 @@ def currency(value: str) -> str:
     return value.strip().upper()
 
 
+def wanted_currency(value: str) -> str:
+    """Pence are GBX, since a file's name cannot tell GBp from GBP."""
+    return currency(value).replace("GBp", "GBX")
+
+
 def percent(low: float, high: float) -> Callable[[Any], float]:
     def read(value: float | str) -> float:
         text = str(value).strip().removesuffix("%").replace(",", ".")
