@@ -45,5 +45,5 @@ class Catalogue:
 
     def contenders(self) -> list[Model]:
         """The chosen model, and then every other."""
-        forms = (form for name in get_args(ModelName) for form in self.named(name).forms())
+        forms = (form for name in get_args(ModelName) for form in self.named(name).forms(self))
         return [self.chosen, *(form for form in forms if form is not self.chosen)]

@@ -19,7 +19,7 @@ class Model(ABC):
     window = ""  # where the model comes in a form for each window
 
     def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue, self._history = catalogue, catalogue.history
+        self._history = catalogue.history  # not the catalogue, or the two would keep each other's arrays alive
 
     @abstractmethod
     def predict(self, reach: Reach) -> Outlook:
@@ -33,6 +33,6 @@ class Model(ABC):
         """Any of `prior_growth`, `trend_weight` and `growth_assumed`, at the last close, as fractions."""
         return {}
 
-    def forms(self) -> list[Model]:
+    def forms(self, catalogue: Catalogue) -> list[Model]:
         """What the backtest scores under this name."""
         return [self]

@@ -58,8 +58,8 @@ class TrendLine(Model):
     def _sigma(self) -> Floats:
         return self._lines.figures(slice(None)).sigma
 
-    def forms(self) -> list[Model]:
-        return [*(TrendLine(self._catalogue, window) for window in self._catalogue.windows.spans[:-1]), self]
+    def forms(self, catalogue: Catalogue) -> list[Model]:
+        return [*(TrendLine(catalogue, window) for window in catalogue.windows.spans[:-1]), self]
 
     def describe(self) -> str:
         floor = " Where it would cross zero, it stops at a thousandth of the close." * (self._lines.scale == "linear")
