@@ -79,7 +79,9 @@ def test_an_own_model_is_handed_only_the_past_and_cannot_harm_it():
     assert set(rows.model) == {"nosy"}
 
 
-@pytest.mark.parametrize("bad", [[1, 2, 3], [7, 6, 5, 4, 3, 2, 1], [-3, -2, -1, 0, 1, 2, 3]])
+@pytest.mark.parametrize(
+    "bad", [[1, 2, 3], {"q50": 5}, [1, 2, 3, np.nan, 5, 6, 7], [7, 6, 5, 4, 3, 2, 1], [-3, -2, -1, 0, 1, 2, 3]]
+)
 def test_an_own_model_must_give_seven_rising_prices(bad):
     with pytest.raises(trendcast.TrendcastError, match="seven prices in rising order"):
         trendcast.forecast(walk(), model=lambda past, years: bad)

@@ -61,7 +61,8 @@ def by_the_book(closes, kind, steps):
     prior = log(1 + min(growth, 0.03 + 0.3 * own * sqrt(YEAR))) - log(1 + income)
     slope = np.polyfit(np.arange(len(logs)) * step / YEAR, logs, 1)[0]
     drift = (known * slope + prior_years * prior) / (known + prior_years)
-    mean = years * (drift + trust * fade(3650) * (pace * YEAR - drift))
+    lasting = min(max(drift, prior - 0.03), prior + 0.03)
+    mean = years * (lasting + fade(3650) * (drift + trust * (pace * YEAR - drift) - lasting))
     mean += (1 - fade(reversion)) * (usual_level - logs[-1])
 
     long = own * min(max(usual / sqrt(YEAR) / own, 1 / 1.5), 1.5) ** (8 / (8 + known))
@@ -110,6 +111,19 @@ def test_the_prior_is_the_total_return_less_what_the_closes_leave_out():
     assert prior_of(closes, payout=0.3 + log(1.04) * years) == pytest.approx(1.08 / 1.04 - 1)
     assert prior_of(closes, dividends=True, real=True) == pytest.approx(1.08 / 1.025 - 1)
     assert prior_of(closes, prior_growth=7, real=True, kind="rate") == pytest.approx(0.07)
+
+
+def test_a_boom_is_not_compounded_for_decades():
+    year, thirty = trendcast.forecast(walk(3000, growth=1.2, volatility=0.8), "1y,30y", kind="crypto").itertuples()
+    assert year.q50 / year.close > 1.15
+    assert (thirty.q50 / thirty.close) ** (1 / 30) < 1.08
+
+
+def test_a_mix_is_assumed_to_earn_what_its_parts_do(yahoo):
+    yahoo.closes |= {"SHARES": walk(volatility=0.4), "GC=F": walk(volatility=0.4, seed=1)}
+    yahoo.meta = {"SHARES": {"instrumentType": "ETF"}, "GC=F": {"instrumentType": "FUTURE"}}
+    mix = trendcast.analyse(["SHARES", "GC=F"], weights=[60, 40], dividends=True)
+    assert mix.summary.prior_growth == pytest.approx(0.6 * 0.08 + 0.4 * 0.03)
 
 
 def test_a_calmer_holding_is_assumed_to_earn_less():

@@ -47,6 +47,11 @@ def adjust(parts: list[History], options: PriceOptions) -> list[History]:
     for kind in set(kinds) - BY_VOLATILITY.keys():  # by its prices alone, a mix of mostly gold would pass for stocks
         if weights @ np.equal(kinds, kind) > 0.5:
             source = replace(source, kind=kind)
+    if not options["kind"]:  # the mix's own volatility tells bonds from stocks, and does so without hindsight
+        blend = (
+            ("stocks" if kind in BY_VOLATILITY else kind, share) for kind, share in zip(kinds, weights, strict=True)
+        )
+        source = replace(source, blend=tuple(blend))
     return [History(days, closes, source, payout, layers).keep(np.ones(len(days), bool))]
 
 

@@ -41,7 +41,7 @@ def local_days(dates: pd.Index | pd.Series) -> Ints:
     if not isinstance(index, pd.DatetimeIndex) or index.hasnans:
         raise TrendcastError("The Series needs a date for every price, in its index.")
     if str(index.tz) == "UTC":  # which tells nothing of where the market is
-        return market_days(index.as_unit("s").values.view(np.int64))
+        return market_days(index.tz_convert(None).as_unit("s").values.view(np.int64))
     stamps = (index.tz_localize(None) if index.tz else index).values
     days: Ints = stamps.view(np.int64) // (np.timedelta64(1, "D") // np.timedelta64(1, index.unit))
     return days

@@ -29,6 +29,14 @@ class GivenOutlook(Outlook):
         return np.full(self.log_returns.shape[1], np.nan)
 
 
+def _are_quantiles(given: object) -> bool:
+    try:
+        prices = np.asarray(given, np.float64).reshape(len(LEVELS))
+    except (TypeError, ValueError):
+        return False
+    return bool(np.isnan(prices).all() or (0 < prices[0] <= prices[-1] < np.inf and (np.diff(prices) >= 0).all()))
+
+
 class OwnModel(Model):
     def __init__(self, catalogue: Catalogue, function: groups.OwnModel) -> None:
         super().__init__(catalogue)
@@ -40,13 +48,13 @@ class OwnModel(Model):
         for row, (origin, years) in enumerate(zip(reach.origins, reach.years.tolist(), strict=True)):
             past = self._closes.iloc[: origin + 1].copy()
             past.index = past.index.copy(deep=True)  # a view would still hold the dates to come
-            given = np.asarray(self._function(past, years), np.float64).ravel()
-            if len(given) != len(LEVELS) or (given <= 0).any() or np.isinf(given).any() or (np.diff(given) < 0).any():
+            given = self._function(past, years)
+            if not _are_quantiles(given):
                 raise TrendcastError(
-                    f"On {self._history.date_at(origin)}, the model {self.name} gave {given.tolist()}. It must give "
+                    f"On {self._history.date_at(origin)}, the model {self.name} gave {given!s:.200}. It must give "
                     f"seven prices in rising order ({', '.join(QUANTILES)}), or seven NaNs where it has no forecast."
                 )
-            prices[row] = given
+            prices[row] = np.ravel(given)
         return GivenOutlook(np.log(prices.T / self._history.closes[reach.origins]))
 
     def describe(self) -> str:

@@ -41,6 +41,7 @@ class Source:
     real: bool | None = None
     money_of: str = ""  # the month whose money deflated prices are in
     weights: tuple[tuple[str, float], ...] = ()  # of a mix: each part's name and fraction
+    blend: tuple[tuple[Kind, float], ...] = ()  # and each part's kind and fraction
     stale: bool = False  # its provider's market has closed again since
     remarks: tuple[Remark, ...] = ()
 

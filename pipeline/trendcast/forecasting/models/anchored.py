@@ -18,6 +18,7 @@ from trendcast.series.kind import KINDS, kinds_through
 # docs/method.md says how these were chosen.
 REWARD_FOR_RISK = 0.3  # growth above cash's, for each unit of volatility: a calm mix earns less than stocks
 INFLATION = 0.025
+LASTING_EDGE = 0.03  # a year: what a trend adds to the prior beyond this fades, as no boom compounds for decades
 PACE_FADE = 3650  # the horizon, in days, at which the recent pace counts half
 DOUBT_FADE = 900  # and at which the doubt does: a drift takes time to stray
 USUAL_PATH = 0.95  # of the spread: most paths are calmer than the few wild ones make it
@@ -41,14 +42,15 @@ class Anchored(Model):
         # Growth compounds, so the drift comes from log prices whatever scale the trends use.
         slope, years = catalogue.lines(WHOLE_HISTORY, "log").slope_per_year, history.clock / DAYS_PER_YEAR
         self._trend_weight = years / (years + traits.prior_years)
-        self._drift = self._prior + self._trend_weight * (slope - self._prior)
-        self._haste = self._pace.trust * (self._pace.per_year - self._drift)
+        edge = self._trend_weight * (slope - self._prior)
+        self._drift, self._lasting = self._prior + edge, self._prior + edge.clip(-LASTING_EDGE, LASTING_EDGE)
+        self._passing = self._drift + self._pace.trust * (self._pace.per_year - self._drift) - self._lasting
         self._usual_level = _usual_level(history, self._pace) if np.isfinite(traits.reversion_days).any() else None
 
     def predict(self, reach: Reach) -> SkewedOutlook:
         at, days = reach.origins, reach.years * DAYS_PER_YEAR
         traits = traits_of(self._kinds[at])
-        mean = (self._drift[at] + self._haste[at] * fade(days, PACE_FADE)) * reach.years
+        mean = (self._lasting[at] + self._passing[at] * fade(days, PACE_FADE)) * reach.years
         variance, roaming = self._volatility.variance(reach), np.array(USUAL_PATH)
         if self._usual_level is not None:
             lasting = fade(days, traits.reversion_days)
@@ -75,6 +77,8 @@ class Anchored(Model):
             f"{growth:z.1%} a year: a blend of this series’ own trend, which gets {weight:.0%} of the weight, "
             f"and a long-run {prior:z.1%}."
         ]
+        if abs(self._drift[-1] - self._lasting[-1]) >= 0.001:
+            sentences.append(f"Over the decades that fades towards {np.expm1(self._lasting[-1]):z.1%}.")
         if trust >= 0.1:
             sentences.append(
                 f"The series moves so steadily that its recent pace, {np.expm1(self._pace.per_year[-1]):z.1%} a year, "
@@ -93,13 +97,16 @@ class Anchored(Model):
 
 def _usual_growth(history: History, traits: Traits[Floats], volatility: Floats) -> Floats:
     """In logs, a year: the kind's, less what these closes leave out."""
-    growth: Floats = np.log1p(np.minimum(traits.growth, TRAITS["cash"].growth + REWARD_FOR_RISK * volatility))
+    total, income = traits.growth, traits.income
+    if parts := history.source.blend:
+        total, income = np.sum([share * np.array(TRAITS[kind][:2]) for kind, share in parts], axis=0)
+    growth: Floats = np.log1p(np.minimum(total, TRAITS["cash"].growth + REWARD_FOR_RISK * volatility))
     if history.source.real:
         growth -= np.log1p(INFLATION)
     if history.source.dividends:
         return growth
     if history.payout is None:
-        growth -= np.log1p(traits.income)
+        growth -= np.log1p(income)
     else:
         years = (history.days - history.days[0]) / DAYS_PER_YEAR
         growth -= (history.payout - history.payout[0]) / np.maximum(years, 1)
