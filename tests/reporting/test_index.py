@@ -109,6 +109,14 @@ def test_a_row_is_marked_when_its_update_fails_or_it_has_aged(cli, yahoo, clock,
     assert marks() == ["stale: update failed", "stale"]
 
 
+def test_a_long_holiday_does_not_age_a_row(cli, yahoo, clock):
+    clock("2024-02-16T12:00Z")  # Shanghai was shut from the 9th to the 18th
+    yahoo.closes["A"], yahoo.meta["A"] = walk(end="2024-02-08"), {"exchangeName": "SHH"}
+    page = Path(cli("report", "A", "--shared-plotly").out.strip())
+    assert json.loads(page.with_suffix(".json").read_bytes())["fresh_until"] == "2024-02-21"
+    assert "</em></td>" not in Path("reports/index.html").read_text("utf-8")
+
+
 def test_the_returns_and_the_comparison_agree_with_pandas(visit, clock):
     def shown(selector):
         texts = [text.split()[0] for text in page.locator(selector).all_inner_texts()]

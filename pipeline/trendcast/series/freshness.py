@@ -5,13 +5,16 @@ from datetime import date, timedelta
 import numpy as np
 
 from trendcast.dates import trading_days
+from trendcast.dates.days import to_date
 from trendcast.series.history import History
 
 OVERDUE_DAYS = 3  # so that Easter does not make a file stale
 
 
 def fresh_until(history: History) -> date:
-    """Going by the series' own habits. Pages carry this date, so that they can tell when they have aged."""
+    """Going by its market, or its own habits. Pages carry this date, so that they can tell when they have aged."""
+    if history.is_daily and history.source.origin == "provider":
+        return to_date(trading_days.days_after(history.days, history.source.exchange, 1)[0][OVERDUE_DAYS] - 1)
     if history.is_daily:
         last = date.fromisoformat(str(np.busday_offset(history.date_at(-1), OVERDUE_DAYS, roll="forward")))
         return last + timedelta(2 * (last.weekday() == 4))
