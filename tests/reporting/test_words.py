@@ -109,6 +109,10 @@ def test_every_remark_has_its_dates_and_is_linked_from_the_figures_that_span_it(
     assert re.search(outlook, written(closes)[1], re.S)
 
 
+def test_a_fall_is_never_rounded_to_everything():
+    assert "worst fall so far was over 99%" in written(walk(2000, growth=-0.9))[0]
+
+
 def test_monthly_prices_explain_their_falls_and_show_no_trend_of_three_points():
     words, markup, _ = written(walk(400, freq="ME"))
     assert "about 30 days apart" in words

@@ -47,6 +47,11 @@ def change(fraction: float | None, decimals: int = 0) -> str:
     return "+" + text if text[0].isdigit() and text.strip("0.%") else text
 
 
+def fall(depth: float) -> str:
+    """Never 100%, since something is left."""
+    return "over 99%" if depth > 0.995 else percent(depth, int(depth <= 0.1))
+
+
 def points(difference: float, width: float) -> str:
     """A change in a level, to the digits that a range of this width warrants."""
     text = _rounded(difference, 2 - _magnitude(width))
@@ -117,5 +122,5 @@ def _rounded(value: float, decimals: int) -> str:
 
 FILTERS: dict[str, Callable[..., str]] = {
     each.__name__: each
-    for each in (price, about, between, percent, change, points, chance, distance, day, month, duration, span)
+    for each in (price, about, between, percent, change, fall, points, chance, distance, day, month, duration, span)
 } | {"counted": count}
