@@ -60,9 +60,7 @@ def test_the_words_and_tables_need_no_javascript_and_match_the_commands(visit, r
         assert likely[4:] == pytest.approx(100 * (ratios**0.2 - 1) if row.horizon == "5y" else [], abs=0.06)
         assert loss + fall == pytest.approx([100 * row.p_loss, max(100 * row.p_fall20, 1)], abs=0.5)
     rule = [numbers(row.text_content())[:2] for row in page.locator("#rule-table tbody tr").all()]
-    assert rule == pytest.approx(
-        trendcast.rule(sample=True)[["growth", "worst_fall"]].to_numpy() * [100, -100], abs=0.5
-    )
+    assert rule == pytest.approx(trendcast.rule(sample=True)[["growth", "worst_fall"]].to_numpy() * 100, abs=0.5)
     slopes = trendcast.trends(SAMPLE).groupby("window", observed=True).slope.last()
     growth = page.locator("#trend-table td b").all_text_contents()
     assert numbers(" ".join(growth)) == pytest.approx(100 * np.expm1(slopes.to_numpy()), abs=0.05)

@@ -136,4 +136,4 @@ def test_the_live_record_counts_what_it_shows(yahoo, clock):
         words, markup, figures = written("SPY", horizons="1w", windows="1y")
     assert f"{figures['live_records'][0]['held']} of 10" in words
     assert "The latest 8 of 10" in words
-    assert 'data-after="2024-06-26"' in markup  # three working days, and a week's holiday
+    assert 'data-after="2024-06-20"' in markup  # three trading days, with Juneteenth between them
