@@ -77,6 +77,11 @@ def index():
     return Path("reports/index.html").read_text("utf-8")
 
 
+def test_a_failure_names_its_file_once(cli):
+    Path("a.csv").write_text("date,close\n2024-01-02,1\n2024-01-03,-2\n", "utf-8")
+    assert cli("report", "--csv", "a.csv").refusal.startswith("trendcast: a.csv, line 3")
+
+
 def test_a_one_off_view_leaves_the_entrys_page_alone(cli, prices):
     write('shared-plotly = true\n[[series]]\ncsv = "a.csv"\nwindows = "6m"\n')
     page = Path(cli("report").out.strip())

@@ -42,7 +42,9 @@ class Task:
         return f"The plan for {self.job.label or DEFAULT_SYMBOL}" if self.is_plan else self.job.label
 
     def explain(self, error: Exception) -> str:
-        return f"{self.label}: {explain(error)}" if self.label else explain(error)
+        cause = explain(error)
+        is_named = not self.label or cause.startswith((f"{self.label}:", f"{self.label},"))
+        return cause if is_named else f"{self.label}: {cause}"
 
 
 def tasks_of(jobs: Sequence[Job], watchlist: str = "") -> list[Task]:
