@@ -1,11 +1,12 @@
 """The few sums that a squared loss depends on, so that a descent step never revisits the data."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from trendcast.numerics.arrays import Floats, Ints, dot
-from trendcast.numerics.windows import UnevenWindows
+from trendcast.numerics.windows import Side, UnevenWindows
 
 ROUNDING = 1e-13  # of a variance, after a century of additions
 ROWS_PER_CHUNK = 4096  # small enough to stay in the processor's cache between its two passes
@@ -61,7 +62,11 @@ class Timeline:
 
 def window_moments(timeline: Timeline, y: Floats, windows: UnevenWindows) -> Moments:
     """Of `y` against the days since each window's last date, which are 0 or less."""
-    cov, var_y, mean_y = _sums_from_anchors(timeline.t, y, windows)
+    sides = (_sums(side, timeline.t, y) for side in windows.sides())
+    cov, var_y, mean_y = sums = list(next(sides))
+    for behind in sides:
+        for total, part in zip(sums, behind, strict=True):
+            total += part
     count, mean_t, var_t = timeline.sums(windows.first)
     # So far these are sums. Turning them into moments in place keeps the work in the processor's cache.
     share = 1 / count
@@ -74,15 +79,12 @@ def window_moments(timeline: Timeline, y: Floats, windows: UnevenWindows) -> Mom
     return Moments(count, mean_t[None], mean_y, var_t[None, None], cov[None], var_y)
 
 
-def _sums_from_anchors(t: Floats, y: Floats, windows: UnevenWindows) -> Floats:
+def _sums(side: Side, t: Floats, y: Floats) -> Iterator[Floats]:
     """Of `dt * dy`, `dy * dy` and `dy`, each measured from the window's anchor."""
-    sums = np.zeros((3, len(y)))
-    for side in windows.sides():
-        dy = side.from_anchors(y)
-        sums[0] += side.totals(side.from_anchors(t) * dy)
-        sums[1] += side.totals(np.square(dy))
-        sums[2] += side.totals(dy)
-    return sums
+    dt, dy = side.from_anchors(t), side.from_anchors(y)
+    yield side.totals(np.multiply(dt, dy, out=dt))
+    yield side.totals(np.square(dy, out=dt))
+    yield side.totals(dy)
 
 
 def table_moments(columns: list[Floats]) -> Moments:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -179,4 +179,9 @@ def first_clash(days: Ints, closes: Floats) -> tuple[int, int] | None:
 def label_column(labels: list[Any], rows: list[int]) -> pd.Categorical[Any]:
     """Each label on so many rows in turn, without a Python object for every row."""
     codes = np.arange(len(labels), dtype=np.min_scalar_type(-len(labels))).repeat(rows)
-    return pd.Categorical.from_codes(codes, pd.Index(labels), validate=False)
+    return pd.Categorical.from_codes(codes, dtype=_categories(*labels), validate=False)
+
+
+@lru_cache(maxsize=64, typed=True)
+def _categories(*labels: Any) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(labels))
