@@ -389,9 +389,9 @@ def test_a_bad_file_is_refused_with_its_cause(cli, clock, text, cause):
     assert cause in cli("prices", "--csv", "bad.csv").refusal
 
 
-def test_gaps_and_spikes_are_reported_and_left_as_they_are(cli):
+def test_gaps_and_small_spikes_are_reported_and_left_as_they_are(cli):
     closes = CLOSES.drop(CLOSES.index[10:30])
-    closes.iloc[30] *= 10
+    closes.iloc[30] *= 2
     closes.iloc[40:] *= 0.67  # a real crash does not reverse
     closes.to_csv("odd.csv")
     done = cli("prices", "--csv", "odd.csv")

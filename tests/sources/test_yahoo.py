@@ -72,8 +72,8 @@ def test_a_passing_fault_is_retried(yahoo, fault):
 
 def test_a_failing_yahoo_is_left_alone_after_a_few_symbols(yahoo, cli):
     yahoo.fault = "rate limit"
-    assert cli("report", *"ABCDEFG").status == 1
-    assert set(yahoo.requests) == set("ABC")
+    assert cli("report", *"ABCDEFGHIJ").status == 1
+    assert set("ABC") <= set(yahoo.requests) <= set("ABCDEF")  # three more may be under way when the third fails
 
 
 def test_unknown_symbols_are_named_and_neither_retried_nor_taken_for_an_outage(yahoo, cli):

@@ -46,7 +46,7 @@ def test_every_line_is_the_least_squares_line(closes, window, scale, scaling):
 @given(uneven_prices(min_rows=60), st.sampled_from(["2w", "1m"]))
 def test_calendar_windows_hold_the_dates_after_date_less_span(closes, window):
     closes = pd.concat([closes, closes.iloc[:3].set_axis(pd.date_range(closes.index[-1], periods=4)[1:])])
-    table = trendcast.trends(closes, window)
+    table = trendcast.trends(closes, window, trust_prices=True)
     full = [day for day in closes.index if day - OFFSETS[window] >= closes.index[0]]
     assert table.date.tolist() == [day for day in full if len(members(closes, window, day)) >= 3]
     for row in table.iloc[::-5].itertuples():
@@ -65,7 +65,7 @@ def test_no_digits_are_lost_in_a_century_that_falls_a_millionfold(scale, scaling
 @pytest.mark.parametrize("scaling", ["standard", "min-max"])
 def test_flat_prices_have_no_slope_even_after_a_jump(scaling):
     closes = pd.Series([5.1] * 13 + [77.7] * 30, pd.bdate_range("2020-01-01", periods=43))
-    flat = trendcast.trends(closes, 10, scaling=scaling).query("start >= @closes.index[13]")
+    flat = trendcast.trends(closes, 10, scaling=scaling, trust_prices=True).query("start >= @closes.index[13]")
     assert (flat[["slope", "sigma", "r2"]] == 0).all(axis=None)
 
 
