@@ -55,7 +55,7 @@ def _falls(history: History) -> Iterator[Event]:
 
 def _turns(analysis: Analysis) -> Iterator[Event]:
     window = Span.parse(analysis.options["window"], "window")
-    sides = positions(analysis.history, analysis.models.lines(window))
+    sides = positions(analysis.history, analysis.models.lines(window, "log"))
     for at in np.flatnonzero(np.abs(np.diff(sides)) == 1) + 1:
         way = "up" if sides[at] else "down"
         yield int(at), "trend-turned", f"ended the month with its trend ({window.in_words}) turned {way}"

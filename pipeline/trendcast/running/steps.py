@@ -1,6 +1,5 @@
 """The work on one series once its prices are in hand: record the forecast, and write the page."""
 
-import gc
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -30,7 +29,6 @@ class Page:
 
 
 def build_page(history: History, task: Task) -> Page:
-    gc.collect(1)  # the last series' arrays hang in cycles of too few objects to prompt a collection
     options = task.job.options
     if task.is_plan:
         return Page(build_plan_page(history, options).resolve())

@@ -1,6 +1,5 @@
 """Processes that spread the computing over the cores."""
 
-import gc
 import os
 import signal
 import sys
@@ -45,6 +44,5 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
-    gc.set_threshold(100_000)  # so that what a page leaves is still young when the next sweeps it up
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
