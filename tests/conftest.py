@@ -18,12 +18,12 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """Nothing here or in a child process may reach a network, or the user's own Prefect."""
+    """Nothing here or in a child process may reach a network, or the user's own Prefect or cache."""
     for name in [name for name in os.environ if name.startswith(("PREFECT_", "TRENDCAST_NOTIFY"))]:
         del os.environ[name]
     home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     config.add_cleanup(home.cleanup)
-    os.environ["PREFECT_HOME"] = home.name
+    os.environ["PREFECT_HOME"] = os.environ["XDG_CACHE_HOME"] = home.name
     closed = f"http://127.0.0.1:{unused_port()}"
     for name, value in {"http_proxy": closed, "https_proxy": closed, "no_proxy": "127.0.0.1,localhost"}.items():
         os.environ[name] = os.environ[name.upper()] = value

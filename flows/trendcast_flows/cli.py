@@ -77,6 +77,8 @@ def full_app() -> App:
 def main() -> None:
     # Importing pandas makes many objects and no garbage. Sweeping them, then and at exit, costs a tenth of a report.
     gc.set_threshold(500_000)
+    if sys.argv[1:2] != ["fit"]:  # nothing else has matrices that repay the start of BLAS threads
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = execute(full_app())
     gc.freeze()
     sys.exit(status)

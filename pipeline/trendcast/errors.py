@@ -20,11 +20,12 @@ class LateClose(TrendcastError):
     """The market closed a short while ago and the source does not have the close yet."""
 
 
-def explain(error: BaseException) -> str:
-    """One line for the user."""
+def explain(error: BaseException, subject: str = "") -> str:
+    """One line for the user, which names its subject once."""
+    cause = str(error) if isinstance(error, TrendcastError | OSError) else f"{type(error).__name__}: {error}"
     if isinstance(error, OSError) and error.filename:
-        return f"Cannot use {error.filename}: {error.strerror}."
-    return str(error) if isinstance(error, TrendcastError | OSError) else f"{type(error).__name__}: {error}"
+        cause = f"Cannot use {error.filename}: {error.strerror}."
+    return cause if not subject or cause.startswith((f"{subject}:", f"{subject},")) else f"{subject}: {cause}"
 
 
 def listing(names: Iterable[str], most: int = 12) -> str:

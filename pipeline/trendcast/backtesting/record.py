@@ -73,13 +73,14 @@ def judge(
     judged = periods >= FEWEST_PERIODS
     loss = pinball(LEVELS, quantiles, actual)
     shared = ~np.isnan(outcomes.baseline_loss)  # skill compares the origins that both have
-    ours, theirs, shared_periods = loss[shared], outcomes.baseline_loss[shared], int(periods * shared.mean())
-    ratio = float(ours.sum() / theirs.sum()) if theirs.any() else np.nan
-    comparable = shared_periods >= FEWEST_PERIODS and theirs.any()
+    ours, theirs = (loss, outcomes.baseline_loss) if shared.all() else (loss[shared], outcomes.baseline_loss[shared])
+    shared_periods, their_total = periods * len(ours) // len(loss), theirs.sum()
+    ratio = float(ours.sum() / their_total) if their_total > 0 else np.nan
+    comparable = shared_periods >= FEWEST_PERIODS and their_total > 0
     low, high = ratio_interval(ours, theirs, shared_periods) if comparable else (np.nan, np.nan)
-    held, events = {}, outcomes.events()
+    held, events = {}, outcomes.events() if chances else {}
     for band, (bottom, top) in BANDS.items():
-        share = float(np.mean((quantiles[bottom] <= actual) & (actual <= quantiles[top])))
+        share = int(np.count_nonzero((quantiles[bottom] <= actual) & (actual <= quantiles[top]))) / len(actual)
         held[band] = Estimate(share, *share_interval(share, periods)) if judged else Estimate(share)
     return Record(
         *name,

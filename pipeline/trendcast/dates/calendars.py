@@ -4,10 +4,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from trendcast.numerics.arrays import Ints
+from trendcast.storage.scratch import remembered
 
 YEARS_AHEAD = 11  # past the longest usual horizon
 
@@ -39,13 +43,19 @@ def calendar_of(exchange: str, year: int, this_year: int) -> Calendar | None:
     if exchange not in _CALENDAR_NAMES:
         return None
     with _building:
-        calendar = _built(_CALENDAR_NAMES[exchange], this_year - 2 if 0 <= this_year - year <= 1 else year - 1)
+        calendar = _loaded(_CALENDAR_NAMES[exchange], this_year - 2 if 0 <= this_year - year <= 1 else year - 1)
     return calendar if calendar and year <= calendar.last_year else None
 
 
 @cache
-def _built(name: str, first_year: int) -> Calendar | None:
-    import exchange_calendars  # slow to import, and files never need it
+def _loaded(name: str, first_year: int) -> Calendar | None:
+    key = f"calendar-{name.replace('/', '')}-{first_year}-{version('exchange_calendars')}"
+    built = remembered(key, partial(_built, name, first_year))
+    return Calendar(np.array(built[0]), np.array(built[1]), built[2]) if built else None
+
+
+def _built(name: str, first_year: int) -> tuple[list[int], list[int], int] | None:
+    import exchange_calendars  # with the building, it takes as long as three pages
 
     # Some exchanges announce their holidays only a year ahead.
     for last_year in (first_year + later for later in (YEARS_AHEAD + 2, 3, 2, 1)):
@@ -53,7 +63,7 @@ def _built(name: str, first_year: int) -> Calendar | None:
         with suppress(ValueError), _holidays_only_between(start, end):
             closes = exchange_calendars.get_calendar(name, start=start, end=end).closes
             days, moments = closes.index.to_numpy("datetime64[D]"), closes.to_numpy("datetime64[s]")
-            return Calendar(days.view("int64"), moments.view("int64"), last_year)
+            return days.view("int64").tolist(), moments.view("int64").tolist(), last_year
     return None
 
 

@@ -73,12 +73,13 @@ def days_after(past: Ints, exchange: str, years: int) -> tuple[Ints, int]:
     """The trading days that follow the daily history `past`, and the last that is no mere estimate."""
     today = past[-1].astype("datetime64[D]").item()
     calendar = _calendar(exchange, today.year)
-    known = past[-1:]
+    known = past[:0]
     if calendar is not None:
         end = to_day(date(today.year + min(years, YEARS_AHEAD), 12, 31))
-        known = np.union1d(known, calendar.days[calendar.days <= end])
-    guessed = _like_the_past(past, np.arange(known[-1] + 1, past[-1] + 366 * years + 31))
-    return np.concatenate([known[known > past[-1]], guessed]), int(known[-1])
+        known = calendar.days[(past[-1] < calendar.days) & (calendar.days <= end)]
+    known_until = int(known.max(initial=past[-1]))
+    beyond = np.arange(known_until + 1, past[-1] + 366 * years + 31)
+    return np.append(known, _like_the_past(past, beyond)) if len(beyond) else known, known_until
 
 
 def _like_the_past(past: Ints, candidates: Ints) -> Ints:

@@ -70,7 +70,7 @@ def choose_horizons(history: History, asked: Spelled | None) -> Selection:
 def target_positions(history: History, origins: Ints, horizon: Span) -> Ints:
     """Where each origin's target is: at `len(history)` or beyond if it has not come yet."""
     if horizon.is_calendar:
-        return np.searchsorted(history.days, _due(history, origins, horizon))
+        return history.timeline.count_through(_due(history, origins, horizon) - 1)
     return origins + horizon.size
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from trendcast.numerics.arrays import Floats
 
@@ -47,6 +47,6 @@ def chance_of_touching(barrier: float, mean: Floats, spread: Floats, steps: Floa
     """That a random walk, with this mean and standard deviation at its end, falls to `barrier` < 0."""
     distance = barrier / spread - _BETWEEN_CLOSES / np.sqrt(steps)
     drift = mean / spread
-    reflected = np.exp(np.minimum(2 * drift * distance, 700)) * ndtr(distance + drift)
-    chance: Floats = np.minimum(ndtr(distance - drift) + reflected, 1)
+    reflected = np.exp(np.minimum(2 * drift * distance, 700)) * scipy.special.ndtr(distance + drift)
+    chance: Floats = np.minimum(scipy.special.ndtr(distance - drift) + reflected, 1)
     return chance

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from trendcast.dates.spans import DAYS_PER_YEAR
 from trendcast.forecasting.horizons import Reach
@@ -46,7 +46,7 @@ def simulated(history: History, model: Model, years: int) -> Floats:
     ahead, last = np.arange(1, 12 * years + 1) / 12, len(history) - 1
     steps = np.maximum(ahead * DAYS_PER_YEAR / history.spacing_days[last], 1)
     outlook = model.predict(Reach(np.full(len(ahead), last), steps, ahead))
-    low, high = outlook.quantiles(ndtr(np.array([-1.0, 1.0])))
+    low, high = outlook.quantiles(scipy.special.ndtr(np.array([-1.0, 1.0])))
     variance = ((high - low) / 2) ** 2
     doubt = variance * outlook.doubt_share()
     shocks = np.random.default_rng(0).standard_normal((len(ahead) + 1, PATHS), np.float32)

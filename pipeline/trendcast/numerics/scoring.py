@@ -1,17 +1,20 @@
 """Scores for forecasts, and intervals for scores whose forecasts overlap."""
 
+import math
+
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from trendcast.numerics.arrays import Flags, Floats
 
 
 def pinball(levels: Floats, quantiles: Floats, outcome: Floats) -> Floats:
-    """Each forecast's pinball loss, averaged over its quantiles (levels, forecasts)."""
-    total = np.zeros_like(outcome)
-    for level, quantile in zip(levels, quantiles, strict=True):
-        miss = outcome - quantile
-        total += miss * (level - (miss < 0))
+    """Each forecast's pinball loss, averaged over its quantiles (levels, forecasts).
+
+    For one quantile it is `max(quantile, outcome) - level * quantile - (1 - level) * outcome`.
+    """
+    total: Floats = np.maximum(quantiles, outcome).sum(axis=0)
+    total -= np.einsum("l,lf->f", levels, quantiles) + (1 - levels).sum() * outcome
     return total / len(levels)
 
 
@@ -22,9 +25,8 @@ def brier(chance: Floats | float, happened: Flags) -> float:
 def share_interval(share: float, periods: int) -> tuple[float, float]:
     """Wilson's 95% interval, counting only periods that do not overlap."""
     pull = 1.96**2 / periods
-    radius = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    low, high = np.clip((share + pull / 2 + np.array([-radius, radius])) / (1 + pull), 0, 1)
-    return float(low), float(high)
+    middle, radius = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return max((middle - radius) / (1 + pull), 0.0), min((middle + radius) / (1 + pull), 1.0)
 
 
 def ratio_interval(loss: Floats, baseline: Floats, periods: int) -> tuple[float, float]:
@@ -35,5 +37,5 @@ def ratio_interval(loss: Floats, baseline: Floats, periods: int) -> tuple[float,
     batches = min(periods / 2, 2 * np.sqrt(periods))
     length = max(round(len(loss) / batches), 1)
     variance = np.mean((excess[length:] - excess[:-length]) ** 2) * batches**2 / (batches - 1)
-    radius = stdtrit(1.5 * (batches - 1), 0.975) * np.sqrt(variance) / baseline.sum()
+    radius = scipy.special.stdtrit(1.5 * (batches - 1), 0.975) * np.sqrt(variance) / baseline.sum()
     return float(ratio - radius), float(ratio + radius)

@@ -28,12 +28,13 @@ from markupsafe import Markup
 from trendcast.reporting.charts import PALETTE, Chart
 from trendcast.reporting.plotly_js import packed_plotly
 from trendcast.reporting.wording import FILTERS
+from trendcast.storage.scratch import scratch_folder
 
 _LOADER = FileSystemLoader([Path(__file__).parent / folder for folder in ("templates", "assets", ".")])
 
 
 class _CompiledTemplates(FileSystemBytecodeCache):
-    """Compiling takes longer than a page does, so Jinja keeps the result in the user's own temporary folder."""
+    """Compiling takes longer than a page does, so Jinja keeps the result in the user's cache folder."""
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         with suppress(OSError):  # a full disk there must not cost the page
@@ -54,8 +55,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    with suppress(OSError, RuntimeError):  # there is no safe temporary folder
-        environment.bytecode_cache = _CompiledTemplates()
+    with suppress(OSError, RuntimeError):  # the user has no cache folder
+        environment.bytecode_cache = _CompiledTemplates(str(scratch_folder()))
     environment.filters.update(FILTERS, script_json=_script_json)
     environment.globals.update(
         asset=_asset, palette=PALETTE, described=_described, packed_plotly=lambda: Markup(packed_plotly())

@@ -16,8 +16,6 @@ from trendcast.storage.atomic import locked, write_atomically
 def write_page(analysis: Analysis, summary: Summary, options: PageOptions) -> Path:
     folder = Path(options["reports_dir"])
     path = folder / f"{summary.slug}.html"
-    with locked(folder):
-        plotly_file = share_plotly(folder) if options["shared_plotly"] else None
     sections = build_sections(analysis, summary)
     page = render_html(
         "report.html",
@@ -26,7 +24,7 @@ def write_page(analysis: Analysis, summary: Summary, options: PageOptions) -> Pa
         charts=charts_of(sections),
         styles=files_of(tuple(sections), "section.css"),
         scripts=files_of(tuple(sections), "section.js"),
-        plotly_file=plotly_file,
+        plotly_file=share_plotly(folder) if options["shared_plotly"] else None,
     )
     figures = orjson.dumps(summary, option=orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS | orjson.OPT_APPEND_NEWLINE)
     with locked(folder):  # so that two runs cannot leave the page of one with the figures of the other

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from isal import igzip
 
-from trendcast.storage.atomic import write_atomically
+from trendcast.storage.atomic import locked, write_atomically
 
 
 @cache
@@ -20,7 +20,8 @@ def packed_plotly() -> str:
 def share_plotly(folder: Path) -> str:
     """Put plotly.js beside the pages, and return its name."""
     if not (folder / _shared_name()).exists():
-        write_atomically(folder / _shared_name(), _source())
+        with locked(folder):
+            write_atomically(folder / _shared_name(), _source())
     return _shared_name()
 
 

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from trendcast.errors import log_notes
+from trendcast.errors import explain, log_notes
 from trendcast.reporting.index.page import write_index
 from trendcast.running import roster
 from trendcast.running.fetching import Fetch, fetched_ahead
@@ -44,7 +44,7 @@ class Outcome:
     @property
     def problems(self) -> list[str]:
         """A line for each failure, which names its series."""
-        return [task.explain(error) for task, error in self.failures.items()]
+        return [explain(error, task.label) for task, error in self.failures.items()]
 
     @property
     def main_pages(self) -> list[Path]:

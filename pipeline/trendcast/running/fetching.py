@@ -18,14 +18,15 @@ Fetch: TypeAlias = Callable[[Job], History]
 def fetched_ahead(jobs: Sequence[Job], fetch: Fetch) -> Iterator[Callable[[], History]]:
     """For each job in turn, what gives its prices or raises its failure.
 
-    The first goes alone, and leaves in the caches what all need, such as exchange rates. A file waits for its
-    turn, and so does a symbol that an earlier job downloads.
+    A file waits for its turn, and so does a symbol that an earlier job downloads.
     """
-    yield partial(fetch, jobs[0])
-    seen = {pick.symbol for pick in jobs[0].picks}
+    if len(jobs) == 1:
+        yield partial(fetch, jobs[0])
+        return
+    seen: set[str | None] = set()
     ahead: deque[Callable[[], History]] = deque()
     with ThreadPool(THREADS) as threads:  # unlike an executor's, these do not hold up a Ctrl-C
-        for job in jobs[1:]:
+        for job in jobs:
             if all(pick.file is None and pick.series is None and pick.symbol not in seen for pick in job.picks):
                 ahead.append(threads.apply_async(copy_context().run, [fetch, job]).get)
             else:

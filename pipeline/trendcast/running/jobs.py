@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from trendcast.adjusting.chain import adjusted
-from trendcast.errors import TrendcastError, explain
+from trendcast.errors import TrendcastError
 from trendcast.options.groups import AllOptions
 from trendcast.series.history import History
 from trendcast.series.remarks import sentences
@@ -20,10 +20,6 @@ class Job:
     def label(self) -> str:
         """For messages. The default symbol needs none."""
         return self.options["name"] or " + ".join(pick.label for pick in self.picks)
-
-    def explain(self, error: Exception) -> str:
-        text = explain(error)
-        return f"{self.label}: {text}" if self.label and not text.startswith(f"{self.label}: ") else text
 
     def load(self, loader: Loader, *, or_sample: bool = False) -> History:
         options = self.options

@@ -41,11 +41,6 @@ class Task:
     def label(self) -> str:
         return f"The plan for {self.job.label or DEFAULT_SYMBOL}" if self.is_plan else self.job.label
 
-    def explain(self, error: Exception) -> str:
-        cause = explain(error)
-        is_named = not self.label or cause.startswith((f"{self.label}:", f"{self.label},"))
-        return cause if is_named else f"{self.label}: {cause}"
-
 
 def tasks_of(jobs: Sequence[Job], watchlist: str = "") -> list[Task]:
     """`watchlist` is given where the jobs are its entries, all of them."""

@@ -6,7 +6,7 @@ from typing import TypeVar
 import pandas as pd
 
 from trendcast.analysis.analysis import Analysis
-from trendcast.errors import TrendcastError, log_notes
+from trendcast.errors import TrendcastError, explain, log_notes
 from trendcast.running.jobs import Job
 from trendcast.series.history import label_column
 from trendcast.series.remarks import DATES_IN_A_MESSAGE, sentences
@@ -37,7 +37,7 @@ def for_each(
             name = source.name if others else source.symbol if pick.series is None else pick.series.name
             results[f"{name} ({pick.file})" if name in results and pick.file else name] = part(analysis)
         except TrendcastError as error:
-            failures.append(type(error)(job.explain(error)))
+            failures.append(type(error)(explain(error, job.label)))
     return results, failures
 
 

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
+from importlib import import_module
 
 SERIES_PER_WORKER = {"spawn": 16, "fork": 3}  # fewer do not repay a process's start
 MOST_WORKERS = 8
@@ -46,3 +47,4 @@ def _start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
+    import_module("scipy.special")  # loaded on first use, so only here, and while the first prices are on their way

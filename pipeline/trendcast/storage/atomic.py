@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 READER_WAITS_SECONDS = (0.05, 0.2, 0.5, 1.0)
+LOCK_POLL_SECONDS = 0.002  # about as long as a lock is held
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -42,7 +43,7 @@ def _replace(draft: Path, path: Path) -> None:
 def locked(folder: Path) -> Iterator[None]:
     """Keep other runs out of `folder` between a read and a write. A killed run frees the lock."""
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / ".lock"):
+    with FileLock(folder / ".lock", poll_interval=LOCK_POLL_SECONDS):
         for draft in folder.glob(".*.draft"):  # only a killed run leaves one
             draft.unlink(missing_ok=True)
         yield

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from trendcast.dates.days import to_date
 from trendcast.dates.spans import DAYS_PER_YEAR
@@ -79,7 +79,7 @@ def slope_margin(history: History, lines: Lines) -> float:
     longer = np.diff(history.log_closes[-max(len(years), FEWEST_FOR_AUTOCORRELATION) :])
     variance *= 1 + 2 * _autocorrelation(longer) * (1 - 1 / len(moves))
     freedom = max(np.sum(weights**2) ** 2 / np.sum(weights**4) - 1, 1)
-    return float(stdtrit(freedom, 0.975) * np.sqrt(variance))
+    return float(scipy.special.stdtrit(freedom, 0.975) * np.sqrt(variance))
 
 
 def _autocorrelation(returns: Floats) -> float:

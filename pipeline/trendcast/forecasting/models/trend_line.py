@@ -36,7 +36,8 @@ class LineOutlook(Outlook):
 
     def quantiles(self, levels: Floats = LEVELS) -> Floats:
         size = 2 ** int(self.freedom.max(initial=1)).bit_length()
-        gaps: Floats = _student(tuple(levels), size).take(self.freedom.astype(np.int64), axis=1) * self.spread
+        gaps: Floats = _student(tuple(levels), size).take(self.freedom.astype(np.int64), axis=1)
+        gaps *= self.spread
         gaps += self.gap
         return gaps if self.close is None else np.log(np.maximum(1 + gaps / self.close, LOWEST_SHARE))
 

@@ -21,6 +21,7 @@ INDEX = "index.html"
 
 def write_index(folder: Path, update: Callable[[Mapping[str, Place]], dict[str, Place]], shared_plotly: bool) -> Path:
     """`update` notes in the folder's places what a run has done."""
+    plotly_file = share_plotly(folder) if shared_plotly else None
     with locked(folder):
         places = update(read_places(folder))
         write_atomically(folder / PLACES, orjson.dumps(places, option=orjson.OPT_SORT_KEYS))
@@ -41,7 +42,7 @@ def write_index(folder: Path, update: Callable[[Mapping[str, Place]], dict[str, 
             headings=HEADINGS,
             rows=rows,
             charts=charts,
-            plotly_file=share_plotly(folder) if shared_plotly and charts else None,
+            plotly_file=plotly_file,
         )
         write_atomically(folder / INDEX, page)
     return folder / INDEX

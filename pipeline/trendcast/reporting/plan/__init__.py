@@ -39,28 +39,28 @@ def write_plan_page(analysis: Analysis) -> Path:
         "months": month_of(history.days[ends]),
         "terms": asdict(terms),
     }
+    page = render_html(
+        "plan/plan.html",
+        source=history.source,
+        captions=analysis.key.captions,
+        first_date=history.date_at(0),
+        last_date=history.date_at(-1),
+        stale=is_stale(history, as_of(options)),
+        kind=kind,
+        pays=TRAITS[kind].income > 0,
+        currency=whole_unit(history.source.currency),
+        options=options,
+        terms=terms,
+        most_years=MOST_YEARS,
+        words={name: in_words(name, value) for name, value in figures.items()},
+        cases=cases,
+        model=analysis.models.named(DEFAULT_MODEL),
+        notes=sentences(analysis.remarks),
+        data=data,
+        charts={"balance": _balance_chart()},
+        plotly_file=share_plotly(folder) if options["shared_plotly"] else None,
+    )
     with locked(folder):
-        page = render_html(
-            "plan/plan.html",
-            source=history.source,
-            captions=analysis.key.captions,
-            first_date=history.date_at(0),
-            last_date=history.date_at(-1),
-            stale=is_stale(history, as_of(options)),
-            kind=kind,
-            pays=TRAITS[kind].income > 0,
-            currency=whole_unit(history.source.currency),
-            options=options,
-            terms=terms,
-            most_years=MOST_YEARS,
-            words={name: in_words(name, value) for name, value in figures.items()},
-            cases=cases,
-            model=analysis.models.named(DEFAULT_MODEL),
-            notes=sentences(analysis.remarks),
-            data=data,
-            charts={"balance": _balance_chart()},
-            plotly_file=share_plotly(folder) if options["shared_plotly"] else None,
-        )
         write_atomically(path, page)
     return path.resolve()
 

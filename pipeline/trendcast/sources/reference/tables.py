@@ -2,6 +2,7 @@
 
 import io
 import logging
+import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from trendcast.storage.csv_text import csv_chunks
 REST_SECONDS = 60  # a run on many series asks each publisher once, whatever it answers
 _DATE_COLUMNS = "date", "Date", "TIME_PERIOD", "observation_date"
 _last_asked: dict[Path, tuple[float, str]] = {}  # when, and what went wrong
+_asking = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,8 @@ def first_available(
             if cached.index[-1].date() >= until or hours < table.good_for_hours:
                 return cached, table.credit
         if not options["offline"]:
-            failure = _update(table, path, timeout)
+            with _asking:
+                failure = _update(table, path, timeout)
         if (rows := _cached(path)) is not None:
             if not failure:
                 return rows, table.credit
