@@ -28,6 +28,7 @@ class Timings(NamedTuple):
 
 
 def features() -> Iterator[Timings]:
+    quietly(command("run", "--sample"))  # Prefect builds its database at its first start
     with sync_playwright() as playwright:
         timed = partial(_timed, playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET))
         for size, rows in {"a century": CENTURY, "ten centuries": 10 * CENTURY}.items():

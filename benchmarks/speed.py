@@ -1,6 +1,7 @@
 """Print the tables of docs/performance.md: `python benchmarks/speed.py [peers] [features]`."""
 
 import contextlib
+import logging
 import os
 import sys
 import tempfile
@@ -36,4 +37,5 @@ def main(parts: list[str]) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ["PREFECT_HOME"] = folder
+        logging.getLogger("trendcast").setLevel(logging.ERROR)
         main(sys.argv[1:] or ["peers", "features"])

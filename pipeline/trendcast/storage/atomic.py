@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -44,9 +45,15 @@ def locked(folder: Path) -> Iterator[None]:
     """Keep other runs out of `folder` between a read and a write. A killed run frees the lock."""
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock", poll_interval=LOCK_POLL_SECONDS):
-        for draft in folder.glob(".*.draft"):  # only a killed run leaves one
-            draft.unlink(missing_ok=True)
+        _sweep(folder.absolute())
         yield
+
+
+@cache
+def _sweep(folder: Path) -> None:
+    """Of the drafts that killed runs left. Once in a process, since a folder may hold thousands of files."""
+    for draft in folder.glob(".*.draft"):
+        draft.unlink(missing_ok=True)
 
 
 def set_aside(path: Path, reason: str) -> Path:
