@@ -25,7 +25,8 @@ def explain(error: BaseException, subject: str = "") -> str:
     cause = str(error) if isinstance(error, TrendcastError | OSError) else f"{type(error).__name__}: {error}"
     if isinstance(error, OSError) and error.filename:
         cause = f"Cannot use {error.filename}: {error.strerror}."
-    return cause if not subject or cause.startswith((f"{subject}:", f"{subject},")) else f"{subject}: {cause}"
+    is_named = not subject or cause.startswith(f"{subject},") or f" {subject}:" in f" {cause}"
+    return cause if is_named else f"{subject}: {cause}"
 
 
 def listing(names: Iterable[str], most: int = 12) -> str:

@@ -59,6 +59,20 @@ def test_the_fees_cost_is_the_difference_from_a_plan_without_it(plan, cli):
     assert float(shown.replace(",", "")) == pytest.approx(free - last.q50, rel=5e-3)
 
 
+def test_the_pasts_middle_is_one_figure_with_an_even_number_of_starts(plan, cli):
+    finals = cli("plan", "--csv", "prices.csv", "--amount", 1, "--years", 58, "--fee", 0.8, "--history").table.final
+    page = plan("--amount", 1, "--years", 58)[0].read_text("utf-8")
+    shown = [float(text) for text in re.findall(r'"(?:past_middle|typical)">([\d.]+)', page)]
+    assert (len(finals), shown) == (4, pytest.approx([sorted(finals)[2]] * 2, rel=5e-3))
+
+
+def test_only_a_run_that_writes_the_index_links_a_plan_to_it(plan, cli):
+    path, _ = plan("--monthly", 500)
+    assert 'href="index.html"' not in path.read_text("utf-8")
+    cli("report", "--csv", "prices.csv", "--fee", 0.8, "--goal", 200_000, "--shared-plotly", "--monthly", 500)
+    assert 'href="index.html"' in path.read_text("utf-8")
+
+
 def test_a_replay_is_in_the_money_of_its_own_day_and_in_whole_units(plan, visit):
     walk(800, freq="MS", growth=0.03, volatility=0.005).to_csv("cpi.csv")
     path, _ = plan("--monthly", 500, "--as-of", "2009-03", "--cpi", "cpi.csv", "--quoted-in", "GBp")

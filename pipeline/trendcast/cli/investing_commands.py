@@ -31,7 +31,7 @@ def plan(
     Terms.of(completed(PlanPageOptions, given))  # a plan without money is refused before any download
 
     def table(analysis: "Analysis") -> "pd.DataFrame":
-        say(f"Wrote {(page := write_plan_page(analysis))}")
+        say(f"Wrote {(page := write_plan_page(analysis, has_index=False))}")
         if open_page:
             open_in_browser(page)
         return analysis.plan_history if history else analysis.plan

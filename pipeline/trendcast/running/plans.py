@@ -1,12 +1,9 @@
 """A plan as a job: its prices are in today's money, with dividends, unless the user says otherwise."""
 
 from dataclasses import replace
-from pathlib import Path
 
-from trendcast.analysis.analysis import Analysis
-from trendcast.options.groups import AllOptions, PlanOptions
+from trendcast.options.groups import PlanOptions
 from trendcast.running.jobs import Job
-from trendcast.series.history import History
 
 
 def has_plan(options: PlanOptions) -> bool:
@@ -20,9 +17,3 @@ def plan_job(job: Job) -> Job:
         options["dividends"] = options["dividends"] is not False
         options["real"] = options["real"] is not False and options["cpi"] is None
     return replace(job, options=options)
-
-
-def build_plan_page(history: History, options: AllOptions) -> Path:
-    from trendcast.reporting.plan import write_plan_page  # only pages need the templates
-
-    return write_plan_page(Analysis(history, options))

@@ -12,8 +12,8 @@ from trendcast.analysis.summary import Summary, summarise
 from trendcast.backtesting import ledger, live
 from trendcast.reporting.index.cards import Card, Change, write_card
 from trendcast.reporting.pages import write_page
+from trendcast.reporting.plan import write_plan_page
 from trendcast.running.changes import recent_changes
-from trendcast.running.plans import build_plan_page
 from trendcast.running.roster import Task
 from trendcast.series.history import History
 from trendcast.series.remarks import DATES_IN_A_MESSAGE, Remark, sentences
@@ -30,9 +30,9 @@ class Page:
 
 def build_page(history: History, task: Task) -> Page:
     options = task.job.options
-    if task.is_plan:
-        return Page(build_plan_page(history, options).resolve())
     analysis = Analysis(history, options)
+    if task.is_plan:
+        return Page(write_plan_page(analysis, has_index=True))
     summary, changes = summarise(analysis), None
     scored: list[ledger.Entry] = []
     if analysis.key.has_ledger:

@@ -25,7 +25,7 @@ from trendcast.storage.atomic import locked, write_atomically
 from trendcast.storage.slugs import fingerprint
 
 
-def write_plan_page(analysis: Analysis) -> Path:
+def write_plan_page(analysis: Analysis, *, has_index: bool) -> Path:
     paths = analysis.simulate(MOST_YEARS)  # the reader may ask for any of them
     history, options, terms = analysis.history, analysis.options, Terms.of(analysis.options)
     folder, ends = Path(options["reports_dir"]), month_ends(history.days)
@@ -57,6 +57,7 @@ def write_plan_page(analysis: Analysis) -> Path:
         model=analysis.models.named(DEFAULT_MODEL),
         notes=sentences(analysis.remarks),
         data=data,
+        has_index=has_index,
         charts={"balance": _balance_chart()},
         plotly_file=share_plotly(folder) if options["shared_plotly"] else None,
     )

@@ -35,6 +35,7 @@ def answer(history: History, paths: Paths, terms: Terms) -> tuple[dict[str, Any]
         figures |= {f"past_{name}": value for name, value in _outcomes(past, terms).items()}
         for name, at in {"worst": order[0], "typical": order[len(order) // 2], "best": order[-1]}.items():
             figures |= {name: finals[at], f"{name}_start": wording.month(history.date_at(starts[at]))}
+        figures["past_middle"] = figures["typical"]  # not a mean of two, so that both tables show one figure
     cases = {
         "withdrawing" if terms.monthly < 0 else "saving",
         "past" if periods else "no-past",

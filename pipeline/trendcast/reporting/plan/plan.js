@@ -76,6 +76,7 @@ function answer() {
       figures[name] = finals[at];
       figures[`${name}_start`] = month.toLocaleDateString("en-GB", { month: "long", year: "numeric", timeZone: "UTC" });
     }
+    figures.past_middle = figures.typical;
   }
   const cases = [monthly < 0 ? "withdrawing" : "saving", periods ? "past" : "no-past", periods >= FEWEST_PERIODS ? "checked" : "unchecked"];
   return [figures, [...cases, figures.high > WIDEST_RANGE * figures.low ? "vague" : "clear"]];
