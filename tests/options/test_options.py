@@ -56,7 +56,8 @@ def test_errors_name_keywords(options, cause):
 
 def test_each_interface_offers_only_what_it_reads(cli):
     assert "--model" not in cli("prices", "--help").out + cli("trends", "--help").out
-    assert "--model" in cli("forecast", "--help").out
+    shown = cli("forecast", "--help").out
+    assert shown.index("--model") < shown.index("--offline")
     assert {"windows", "currency"} < inspect.signature(trendcast.trends).parameters.keys() - {"horizons"}
     assert "horizons" not in inspect.signature(trendcast.trends).parameters
     assert cli("--version").out.strip() == trendcast.__version__

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, cast, get_args
 
 from trendcast.options.declaring import Option, declared, settled
-from trendcast.options.groups import AllOptions
+from trendcast.options.groups import AllOptions, PriceOptions
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Describe = Callable[[Option], tuple[Any, Any]]  # an option's annotation and default in one interface
@@ -14,12 +14,12 @@ Describe = Callable[[Option], tuple[Any, Any]]  # an option's annotation and def
 def spelled_out(
     group: type, describe: Describe = lambda option: (option.kind, option.default)
 ) -> Callable[[Function], Function]:
-    """For a function that ends in `**options: Unpack[group]`."""
+    """For a function that ends in `**options: Unpack[group]`. The options that all functions share come last."""
 
     def decorate(function: Any) -> Any:
         signature = inspect.signature(function)
         own = {name: each for name, each in signature.parameters.items() if each.kind != each.VAR_KEYWORD}
-        for name, option in declared(group).items():
+        for name, option in sorted(declared(group).items(), key=lambda each: each[0] in declared(PriceOptions)):
             annotation, default = describe(option)
             keyword = inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
             own.setdefault(name, keyword)
