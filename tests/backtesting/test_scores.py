@@ -118,3 +118,18 @@ def test_missing_forecasts_are_left_out_and_crossed_ones_refused():
 def test_rows_without_outcomes_are_refused(actual, cause):
     with pytest.raises(trendcast.TrendcastError, match=cause):
         trendcast.scores(trendcast.backtest(walk(), 5).assign(actual=actual))
+
+
+def test_a_baseline_is_matched_however_its_horizon_is_spelt():
+    def skill(horizon):
+        ours = trendcast.backtest(walk(1500), horizon, every=21)
+        theirs = trendcast.backtest(walk(1500), "1y", model="no-change", every=21)
+        return trendcast.scores(pd.concat([ours, theirs]), baseline="no-change").skill.tolist()
+
+    assert skill("12m") == skill("1y")
+
+
+def test_a_forecast_that_is_always_exact_has_no_loss():
+    rows = trendcast.backtest(walk(1500), "1y", every=21)
+    rows = rows.assign(**dict.fromkeys(rows.filter(regex="^q"), rows.actual))
+    assert trendcast.scores(rows)[["pinball", "skill"]].to_numpy().tolist() == [[0, 1]]

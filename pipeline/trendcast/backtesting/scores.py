@@ -1,5 +1,7 @@
 """Scores for any table of forecasts and outcomes, whoever made it."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 
@@ -13,7 +15,7 @@ from trendcast.forecasting.outlook import CHANCES, LEVELS, QUANTILES
 from trendcast.numerics.scoring import pinball
 
 PRICES = ["close", *QUANTILES, "actual"]
-_FORECAST = ["series", "horizon", "origin"]  # what two models' rows must share to be compared
+_FORECAST = ["series", "span", "origin"]  # what two models' rows must share to be compared
 
 
 def score_rows(given: pd.DataFrame, baseline: str) -> pd.DataFrame:
@@ -27,7 +29,7 @@ def score_rows(given: pd.DataFrame, baseline: str) -> pd.DataFrame:
         if theirs.empty and baseline != BASELINE:
             raise TrendcastError(f"The rows have no model {baseline!r} to be the `baseline`. Add its backtest to them.")
         rows = rows.merge(theirs.rename(columns={"loss": "baseline_loss"}), "left", _FORECAST)
-    groups = [group for _, group in rows.groupby(["series", "model", "horizon"], sort=False, observed=True)]
+    groups = [group for _, group in rows.groupby(["series", "model", "span"], sort=False, observed=True)]
     table = score_table([_record(group.sort_values("origin")) for group in groups])
     if "series" in given:
         table.insert(0, "series", [group["series"].iloc[0] for group in groups])
@@ -46,6 +48,7 @@ def _checked(given: pd.DataFrame) -> pd.DataFrame:
     rows["origin"] = local_days(rows["origin"])
     for name in ("series", "model"):
         rows[name] = rows[name].astype(object).fillna("") if name in rows else ""
+    rows["span"] = rows["horizon"].astype(object).map({label: _span(label) for label in rows["horizon"].unique()})
     prices = rows[PRICES].to_numpy()
     for fault, rows_with_it in {
         "has a price that is not above 0": ~((prices > 0) & (prices < np.inf)).all(axis=1),
@@ -55,6 +58,13 @@ def _checked(given: pd.DataFrame) -> pd.DataFrame:
         for row in rows.iloc[np.flatnonzero(rows_with_it)[:1]].to_dict("records"):
             raise TrendcastError(f"The {row['horizon']} forecast of {to_date(row['origin'])} {fault}.")
     return rows
+
+
+def _span(horizon: str | int) -> str:
+    """One for `12m` and `1y`. Rows that have a target may call their horizon anything."""
+    with suppress(TrendcastError):
+        return Span.parse(horizon, "horizon").canonical
+    return str(horizon)
 
 
 def _record(rows: pd.DataFrame) -> Record:

@@ -9,12 +9,10 @@ from trendcast.numerics.arrays import Flags, Floats
 
 
 def pinball(levels: Floats, quantiles: Floats, outcome: Floats) -> Floats:
-    """Each forecast's pinball loss, averaged over its quantiles (levels, forecasts).
-
-    For one quantile it is `max(quantile, outcome) - level * quantile - (1 - level) * outcome`.
-    """
-    total: Floats = np.maximum(quantiles, outcome).sum(axis=0)
-    total -= np.einsum("l,lf->f", levels, quantiles) + (1 - levels).sum() * outcome
+    """Each forecast's pinball loss, averaged over its quantiles (levels, forecasts)."""
+    misses = outcome - quantiles
+    total: Floats = np.einsum("l,lf->f", levels, misses)
+    total -= np.minimum(misses, 0, out=misses).sum(axis=0)
     return total / len(levels)
 
 
