@@ -62,8 +62,8 @@ def find_columns(sheet: Sheet, layout: Layout, asked: str | None, adjusted: bool
         problem = f"no column {asked!r}" if asked else "no close column"
         raise TrendcastError(f"{sheet.name} has {problem}. Its columns are {listing(labels)}; pick one with `column`.")
     names = series_names(header, labels, chosen)
-    if len(set(names)) < len(names):
-        raise TrendcastError(f"{sheet.name} has several columns named {labels[chosen[0]]!r}. Rename all but one.")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise TrendcastError(f"{sheet.name} has several columns named {repeated[0]!r}. Rename all but one.")
     others = {} if asked else {labels[i]: i for i in sorted({*series} - {*chosen})}
     return Columns(labels, dict(zip(names, chosen, strict=True)), others, ticker, header)
 
@@ -122,9 +122,10 @@ def _possible_series(labels: list[str], numeric: list[int]) -> list[int]:
 
 def _closes(labels: list[str], candidates: list[int], series: list[int], is_long: bool) -> list[int]:
     """One column if the header says which is the close; else all that could be, for the user to pick from."""
-    initials = {labels[i].lower(): i for i in candidates}
-    if initials.keys() >= {*"ohlc"}:
-        return [initials["c"]]
+    # Capitals are tickers too, unless they stand in the order of a bar.
+    initials = "OHLC" if ",O,H,L,C," in f",{','.join(labels)}," else "ohlc"
+    if {labels[i] for i in candidates} >= {*initials}:
+        return [labels.index(initials[-1])]
     ranks = {i: close_rank(labels[i]) for i in candidates}
     best = min(ranks.values(), default=NO_RANK)
     found = [i for i in candidates if ranks[i] == best]
@@ -138,8 +139,9 @@ def _closes(labels: list[str], candidates: list[int], series: list[int], is_long
         return bare or sorted(found + rivals)
     has_change = len(series) > 3 and any("%" in label for label in labels)
     among_tickers = len(series) > 2 and all(labels[i].isupper() for i in series)
-    if best < NO_RANK and (is_bar or (bare and (has_change or not among_tickers))):
-        return bare or found
+    # `Price` may be a second one, after `P`; and a bare `NAV` may be the whole fund's.
+    if best < NO_RANK and "P" not in labels and (is_bar or (bare and (has_change or not among_tickers))):
+        return [i for i in series if vocabulary.is_unit_price(labels[i])] or bare or found
     return [] if len(series) == 1 and vocabulary.denies_price(labels[series[0]]) else series
 
 

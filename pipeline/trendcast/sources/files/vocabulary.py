@@ -28,17 +28,18 @@ _SURE_CLOSE = _words("""
 _LIKELY_CLOSE = _words("""
     zuletzt letzter último dernier ostatnio laatste senaste viimeisin şimdi terakhir cuối τελευταίο ล่าสุด سعر שער
     nav nettoinventarwert liquidative liquidativo 基準価額 净值 淨值
-    price prices prc kurs precio preço prix cours prezzo koers cena fiyat цена 価格 价格 현재가
+    price prices prc kurs precio preço prix cours prezzo koers cena fiyat цена 価格 价格 현재가 netassetvalue
 """)
 _CLOSE = [*_SURE_CLOSE, *_LIKELY_CLOSE]
 NO_RANK = 2 * len(_CLOSE)  # of a label that names no close, plain or adjusted
-ADJUSTED = _word_set("adj adjusted adjclose ajustado ajusté bereinigt 調整後 复权 前复权 后复权")
+ADJUSTED = _word_set("adj adjusted adjclose ajustado ajusté bereinigt 調整後 复权 前复权 后复权 分配金再投資")
 _OTHER_ADJUSTMENTS = _word_set("seasonally cyclically risk factor")
 _OTHER_FIELDS = _word_set("""
     open opening high low prev previous prior average avg volume vol tickvol openint turnover trades shares amount
-    change chg percent pct return returns yield dividend dividends split splits spread bid ask vwap cap id
+    change chg percent pct return returns yield dividend dividends split splits spread bid ask offer vwap cap id
     eröffn eröffnung erster hoch tief volumen umsatz stücke apertura máximo mínimo var abertura máxima mínima
     ouverture ouv haut bas massimo minimo otwarcie wolumen объем откр макс мин time date inflation yoy mom
+    decimals coordinate
     始値 高値 安値 前日 出来高 开盘 開盤 最高 最低 前收 昨收 涨跌 漲跌 成交 시가 고가 저가 거래량
 """)
 _AMOUNTS = _word_set("volume turnover percent pct change chg inflation")  # of something, wherever the word stands
@@ -48,9 +49,9 @@ _IN_NAMES = re.compile(
 )
 _FILLERS = _word_set("""
     price net outstanding daily monthly annual log rate trading traded stock market in of mln m k ma px ex
-    指數 量 股數 金額 筆數 點數
+    指數 指数 量 股數 金額 筆數 點數
 """)
-_UNSPECIFIC = _word_set("per share unit value valeur valor level official de di lần fiyatı 单位 單位 价 價")
+_UNSPECIFIC = _word_set("per share unit value valeur valor level official de di lần fiyatı 单位 單位 价 價 円 元")
 DATE = _word_set("""
     date dates time t timestamp datetime day month period unix epoch datum fecha data dato tarih дата 日付 日期 날짜
 """)
@@ -108,7 +109,8 @@ _WORD_IN_SCRIPT = "(" + "|".join(_UNSPACED) + "|[0-9a-z\u00df-\u024f]+)"
 @lru_cache(maxsize=100_000)
 def words_of(label: str) -> tuple[str, ...]:
     text = plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label[:200]))
-    text = text.replace("obs value", "obsvalue").replace("dividend adj", "adj")
+    text = text.replace("obs value", "obsvalue").replace("net asset value", "netassetvalue")
+    text = text.replace("dividend adj", "adj")
     return tuple((text if text.isascii() else re.sub(_WORD_IN_SCRIPT, r" \1 ", text)).split())
 
 
@@ -139,6 +141,11 @@ def subject_of(label: str) -> frozenset[str]:
     return frozenset(leading | {word for word in words if word not in _KNOWN and (len(word) > 1 or word.isalpha())})
 
 
+def is_unit_price(label: str) -> bool:
+    words = {*words_of(label)}
+    return len(words) > 1 and bool(words & {"per", "unit"}) and words <= _KNOWN - _OTHER_FIELDS - ADJUSTED
+
+
 def is_sure_close(rank: int) -> bool:
     return rank < NO_RANK and rank % len(_CLOSE) < len(_SURE_CLOSE)
 
@@ -148,8 +155,10 @@ def _field_words(label: str) -> list[str]:
 
 
 def is_other_field(label: str) -> bool:
-    """Like `Daily Volume`, and unlike `MSCI World Small Cap`."""
+    """Like `Daily Volume` and `Fund Code`, and unlike `MSCI World Small Cap`."""
     words = _field_words(label)
+    if len(words) > 1 and words[-1] in ("id", "code"):
+        return True
     if len(words) == 1 and len(words[0]) > 3 and (words[0] in YEAR or words[0] in MONTH):
         return True
     return bool(words) and _OTHER_FIELDS.issuperset(words) and DATE.isdisjoint(words)
