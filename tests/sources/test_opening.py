@@ -72,6 +72,15 @@ def test_the_sheet_with_the_prices_is_chosen_over_a_longer_one():
     assert_read("book.xlsx")
 
 
+def test_prices_are_chosen_over_half_sorted_holdings_and_a_chart_of_growth():
+    bonds = walk(900).iloc[[i * 7 % 19 + 19 * (i // 19) for i in range(893)]].rename("Price")
+    with pd.ExcelWriter("book.xlsx") as book:
+        bonds.to_excel(book, sheet_name="Holdings")
+        walk(98, freq="D").rename("Fund").to_excel(book, sheet_name="Growth")
+        CLOSES.to_excel(book, sheet_name="Data")
+    assert_read("book.xlsx")
+
+
 def test_a_far_stray_cell_is_named_before_it_can_take_the_memory(cli):
     CLOSES.to_excel("book.xlsx")
     book = openpyxl.load_workbook("book.xlsx")

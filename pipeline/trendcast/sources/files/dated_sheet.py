@@ -28,7 +28,12 @@ def _timeline(sheet: Sheet) -> int:
         days = parse_dates(sheet.column(found[0], sheet.all_rows), None).days
     except BadCell:
         return len(sheet.lines)  # a fault is to be named, and must not hand the choice to a lesser sheet
-    return abs(int(np.sign(np.diff(days[days != NOT_A_DATE])).sum()))
+    steps = np.sign(np.diff(days[days != NOT_A_DATE]))
+    in_order = max(2 * abs(int(steps.sum())) - int(np.count_nonzero(steps)), 0)
+    # A fund's chart of growth has weekends too, and must not win by them.
+    top = (cell for row in sheet.all_rows[:30] for cell in sheet.row(row)[:50])
+    names_close = any(vocabulary.close_rank(cell) < vocabulary.NO_RANK for cell in top)
+    return in_order * (2 if names_close else 1)
 
 
 def _with_whole_dates(sheet: Sheet) -> Sheet:
