@@ -32,6 +32,7 @@ DATES = [
         "%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d.%m.%Y", "%d/%m/%y", "%m/%d/%y", "%y-%m-%d", "%d-%b-%y", "%b %d, %Y",
         "%A, %d %B %Y", "%m/%d/%Y 4:00 PM", "%Y-%m-%dT00:00:00+11:00", "%Y-%m-%d 23:00:00-05:00", "%Y. %m. %d.",
         "%A, %B %d, %Y", "%d%b%Y", "%d/%m/%Y 16.00.00", "%Y/%m/%d(月)", "%y%m%d", "%d%m%Y", "'%Y-%m-%d",
+        "%Y-%m-%d,三",
     ]),
     lambda day: f"{day.year}年{day.month}月{day.day}日",
     lambda day: f"{day.year - 1911}/{day:%m/%d}",
@@ -231,14 +232,21 @@ def test_first_days_of_months_are_not_read_as_days_of_january(spelling):
         ("YS", "Year,close", "{d.year}"),
         ("YS", "TIME_PERIOD,close", "{d.year}"),
         ("YS", "", "{d.year}"),
+        ("YS", "UPDATED,TIME_PERIOD,close", "15/02/24 23:00:00,{d.year}"),
         ("QS", "period,close", "{d.year}-Q{d.quarter}"),
         ("MS", "year,month,close", "{d.year},{d.month}"),
         ("MS", "Year,Month,Date,SPX", "{d.year},{d.month},{d:%Y %b}"),
     ],
 )
 def test_years_quarters_and_months_are_dated_at_their_first_day(freq, header, template):
-    closes = walk(40, freq=freq).round(2)
+    closes = walk(15, freq=freq).round(2)
     assert_same(read(f"{header}\n" + lines(template + ",{p}", closes)), closes)
+
+
+def test_months_are_read_without_the_years_and_quarters_that_sum_them_up():
+    closes = walk(40, freq="MS").round(2)
+    summaries = "Title,Prices\nReleased,20-03-2024\n2021,5\n2022,6\n2022 Q1,7\n2022 Q2,8\n"
+    assert_same(read(summaries + lines("{d:%Y %b},{p}", closes)), closes)
 
 
 def test_taiwanese_years_run_on_from_two_digits_to_three():

@@ -1,5 +1,6 @@
 """The sheet of a file that holds its prices, with their dates in one column."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from trendcast.sources.files.sheet import Sheet, spread_sample
 
 
 def read_dated_sheet(path: Path) -> Sheet:
-    sheets = [_with_whole_dates(sheet) for sheet in read_sheets(path)]
+    sheets = [_without_summaries(_with_whole_dates(sheet)) for sheet in read_sheets(path)]
     return sheets[0] if len(sheets) == 1 else max(sheets, key=lambda sheet: (_timeline(sheet), len(sheet.lines)))
 
 
@@ -50,6 +51,16 @@ def _with_whole_dates(sheet: Sheet) -> Sheet:
             if (found is None or found[0] in parts) and 2 * sum(map(is_written_date, sample)) > len(sample):
                 return Sheet.of(sheet.name, _joined_rows(sheet, header, parts), sheet.dialect)
     return sheet
+
+
+def _without_summaries(sheet: Sheet) -> Sheet:
+    """A statistics office may list a series by year, then by quarter, and then by month."""
+    sample = sheet.column(0, spread_sample(sheet.all_rows))
+    quarters = sum("Q" in cell and is_written_date(cell) for cell in sample)
+    if not 0 < 2 * quarters < sum(map(is_written_date, sample)):
+        return sheet
+    rows = (row for row in sheet.all_rows if not re.fullmatch(r"\d{4}([- ]?Q[1-4])?", sheet.row(row)[0]))
+    return Sheet.of(sheet.name, ((sheet.lines[row], sheet.row(row)) for row in rows), sheet.dialect)
 
 
 def _joined(cells: list[str], parts: list[int]) -> str:

@@ -102,14 +102,15 @@ def find_dates(sheet: Sheet) -> tuple[int, bool] | None:
         counts = [cell for cell in cells if is_count(cell)]
         is_decimal = not named and all("." in cell for cell in counts) and not any(map(is_unmistakable_date, cells))
         if len(written) > len(counts) / 2 and not is_decimal:
-            candidates.append((True, len(set(written)), named, -position))
+            # One date throughout, under no name for dates, is that of the last update.
+            candidates.append((named or len(set(written)) > 1, len(set(written)), True, named, -position))
         elif counts and (named or (position == 0 and _is_timeline(counts, labels))):
-            candidates.append((False, len(set(counts)), named, -position))
+            candidates.append((False, len(set(counts)), False, named, -position))
     if not candidates:
         return None
     # A lone date in a title does not outrank a whole column of Unix times.
-    most = max(distinct for _, distinct, _, _ in candidates)
-    is_written, _, _, position = max(each for each in candidates if each[1] > most / 20)
+    most = max(each[1] for each in candidates)
+    _, _, is_written, _, position = max(each for each in candidates if each[1] > most / 20)
     return -position, is_written
 
 
