@@ -175,6 +175,8 @@ def test_a_file_reads_the_same_however_it_was_saved(date, number, separator, enc
         ("基準日,基準価額(円),分配金再投資基準価額(円),純資産(億円)", "{d:%Y%m%d},{p},{half},5", None),
         ("日期,收盘价(元),成交额(百万)", "{d:%Y-%m-%d},{p},5", None),
         ("指数代码,交易日期,收盘指数", "000001,{d:%Y-%m-%d},{p}", None),
+        ("Date;Open;High;Low;Close;Volume", "{d:%Y-%m-%d};1;2;{low};{p};5;{half}", None),
+        ("Title: An index\n\nDATE VALUE", "{d:%Y-%m-%d}  {p}", None),
         ("date close", "{d:%Y-%m-%d}   {p}", None),
         ("date,close", "{d:%Y-%m-%d},{p}\n{d:%Y-%m-%d},{p}", None),
     ],
@@ -382,6 +384,8 @@ def test_an_adjusted_close_is_known_to_hold_dividends_however_it_was_chosen(head
         ("Date,C,GE,H,L,O\n2024-01-02,5,6,7,8,9\n", "5 series"),
         ("Date,P,D,Rate,Price\n2024.01,5,1,2,6\n", "series: P, D"),
         ("Date,A,B,B\n2024-01-02,5,6,7\n", "several columns named 'B'"),
+        ("Date;Close\n2024-01-02;5;6\n", "line 2: there are more values"),
+        ("Date,Open,High,Low,Close,Volume\n2024-01-02,1,005,6,4,5,9\n", "line 2: there are more values"),
         ("date,A,B\n2024-01-02,5,6\n", "2 series: A, B"),
         ("date,close,close\n2024-01-02,5,6\n", "several columns named 'close'"),
         (

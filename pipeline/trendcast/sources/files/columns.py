@@ -98,9 +98,12 @@ def _width(sheet: Sheet, layout: Layout, labels: list[str], numeric: set[int]) -
         if sheet.column(width - 1, layout.rows).count("") < len(layout.rows) / 10:
             break
         width -= 1
-    if any(len(row) == width + 1 for row in layout.header) and width not in numeric:
-        return width + 1  # a column of flags, which only another header row names
-    return width
+    if sheet.dialect is None or sheet.dialect.separator == " ":
+        return width
+    has_flags = any(len(row) == width + 1 for row in layout.header) and width not in numeric  # named in another row
+    # A full bar and one more figure, which no comma in a number can explain.
+    has_extra = sheet.dialect.separator != "," and width > 5 and numeric == {*range(1, width + 1)}
+    return width + (has_flags or (has_extra and vocabulary.names_dates(labels[0])))
 
 
 def _named(labels: list[str], candidates: list[int], asked: str) -> list[int]:
