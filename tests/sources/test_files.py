@@ -248,6 +248,7 @@ def test_years_quarters_and_months_are_dated_at_their_first_day(freq, header, te
 def test_months_are_read_without_the_years_and_quarters_that_sum_them_up():
     closes = walk(40, freq="MS").round(2)
     summaries = "Title,Prices\nReleased,20-03-2024\n2021,5\n2022,6\n2022 Q1,7\n2022 Q2,8\n"
+    assert len(read("date,close\n2019-Q4,5\n" + lines("{d:%Y-%m},{p}", closes))) == 41
     assert_same(read(summaries + lines("{d:%Y %b},{p}", closes)), closes)
 
 

@@ -57,7 +57,7 @@ def _without_summaries(sheet: Sheet) -> Sheet:
     """A statistics office may list a series by year, then by quarter, and then by month."""
     sample = sheet.column(0, spread_sample(sheet.all_rows))
     quarters = sum("Q" in cell and is_written_date(cell) for cell in sample)
-    if not 0 < 2 * quarters < sum(map(is_written_date, sample)):
+    if not (0 < 2 * quarters < sum(map(is_written_date, sample)) and any(map(str.isdigit, sample))):
         return sheet
     rows = (row for row in sheet.all_rows if not re.fullmatch(r"\d{4}([- ]?Q[1-4])?", sheet.row(row)[0]))
     return Sheet.of(sheet.name, ((sheet.lines[row], sheet.row(row)) for row in rows), sheet.dialect)
