@@ -13,6 +13,7 @@ from prefect import get_client
 from prefect.blocks.notifications import SlackWebhook
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.deployments.runner import RunnerDeployment
+from prefect.exceptions import ObjectNotFound
 from prefect.runner import Runner
 from prefect.schedules import Cron, Schedule
 from prefect.server.schemas.schedules import CronSchedule
@@ -71,8 +72,11 @@ def serve(parameters: dict[str, Any], settings: Settings) -> None:
 
 
 def _register(runner: Runner, parameters: dict[str, Any], schedule: Schedule) -> UUID:
+    paused = False
+    with get_client(sync_client=True) as client, suppress(ObjectNotFound):
+        paused = client.read_deployment_by_name(FULL_NAME).paused  # the UI's switch, which registering would reset
     deployment = trend_forecast.to_deployment(
-        DEPLOYMENT, schedule=schedule, parameters=parameters, entrypoint_type=EntrypointType.MODULE_PATH
+        DEPLOYMENT, schedule=schedule, paused=paused, parameters=parameters, entrypoint_type=EntrypointType.MODULE_PATH
     )
     return cast(UUID, runner.add_deployment(cast(RunnerDeployment, deployment)))
 

@@ -197,6 +197,10 @@ def test_a_scheduled_run_that_a_stop_cut_short_is_made_up_at_the_next_start(curr
         assert "switched off" in said
         assert not re.search("Next run|one run now", said)
         assert not served.runs("SCHEDULED")
+        httpx.patch(f"{served.api}/deployments/{deployment['id']}", json={"paused": True}).raise_for_status()
+    with serving("SPY", "--cron", "0 1 29 2 *") as served:  # a new schedule is on, but the deployment's switch is not
+        assert "switched off" in Path("serve.log").read_text("utf-8")
+        assert served.ask("deployments/filter")[0]["paused"]
 
 
 def test_no_run_keeps_the_schedule_or_symbols_of_an_earlier_start(reported):
