@@ -127,3 +127,26 @@ def test_the_live_record_joins_equal_horizons_and_sorts_them(run_on):
     run_on("2024-05-01", "--horizons", "1y")
     records = run_on("2024-05-02", "--horizons", "12m,1w")["live_records"]
     assert [(record["horizon"], record["made"]) for record in records] == [("1w", 1), ("1y", 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "a column or a value is missing"),
+        (FIRST_FORMAT.replace("03,100,", "03,0,"), "of 2024-05-01 are impossible"),
+        (FIRST_FORMAT.replace(",1,2,", ",1,nan,"), "of 2024-05-01 are impossible"),
+        (FIRST_FORMAT.replace(",1000,", ",1,"), "of 2024-05-01 are impossible"),
+    ],
+    ids=["empty", "no close", "no bound", "crossed"],
+)
+def test_figures_that_cannot_be_a_forecast_are_not_scored(run_on, cli, text, cause):
+    run_on("2024-06-14")
+    LEDGER.write_bytes(text.encode())
+    assert cause in cli("report", "SPY").refusal
+
+
+def test_a_row_that_is_there_twice_counts_once(run_on):
+    run_on("2024-05-01", "--horizons", "1m")
+    LEDGER.write_bytes(LEDGER.read_bytes() + LEDGER.read_bytes().partition(b"\n")[2])
+    (record,) = run_on("2024-06-14", "--horizons", "1m")["live_records"]
+    assert (record["made"], record["matured"]) == (2, 1)

@@ -41,33 +41,38 @@ class Entry(NamedTuple):
 def updated(path: Path, forecast: pd.DataFrame | None, model: Model) -> list[Entry]:
     """The whole ledger, once it has the forecast's rows. An origin and horizon that it has already are left alone."""
     if forecast is None:
-        return _entries(_stored(path), path)
+        return list(_entries(_stored(path), path).values())
     made = f",{trading_days.now():%Y-%m-%dT%H:%M:%SZ},{model.name},{model.version}\n".encode()
     lines = [line + made for line in b"".join(csv_chunks(forecast, header=False)).splitlines()]
     with locked(path.parent):
         stored = _stored(path)
         entries, new = _entries(stored, path), b""
-        known = {(entry.origin, entry.horizon.canonical) for entry in entries}
-        for line, entry in zip(lines, _entries(b"".join([_HEADER, *lines]), path), strict=True):
-            if (key := (entry.origin, entry.horizon.canonical)) not in known:
-                known.add(key)
-                entries.append(entry)
+        for line in lines:
+            if (row := _entries(_HEADER + line, path)).keys() - entries:
+                entries |= row
                 new += line
         if new:  # replacing the file with a longer one cannot leave half a row, as appending to it can
             write_atomically(path, stored + b"\n" * (not stored.endswith(b"\n")) + new)
-    return entries
+    return list(entries.values())
 
 
 def _stored(path: Path) -> bytes:
     return path.read_bytes() if path.exists() else _HEADER
 
 
-def _entries(stored: bytes, path: Path) -> list[Entry]:
+def _entries(stored: bytes, path: Path) -> dict[tuple[date, str], Entry]:
+    """By origin and horizon. A row that is there twice, as after a backup was pasted in, counts once."""
+    entries: dict[tuple[date, str], Entry] = {}
     try:
-        header, *rows = (row for row in csv.reader(stored.decode("utf-8-sig").splitlines()) if "".join(row).strip())
-        if header != COLUMNS or any(len(row) != len(COLUMNS) or not row[-1] for row in rows):
+        rows = [row for row in csv.reader(stored.decode("utf-8-sig").splitlines()) if "".join(row).strip()]
+        if rows[:1] != [COLUMNS] or any(len(row) != len(COLUMNS) or not row[-1] for row in rows):
             raise ValueError("a column or a value is missing")
-        return [Entry(_date(row[0]), _span(row[1]), _date(row[2]), *[float(row[i]) for i in _PRICES]) for row in rows]
+        for row in rows[1:]:
+            entry = Entry(_date(row[0]), _span(row[1]), _date(row[2]), *[float(row[i]) for i in _PRICES])
+            if not (0 < entry.close < math.inf and entry.lowest <= entry.low <= entry.high <= entry.highest):
+                raise ValueError(f"the close or the ranges of {entry.origin} are impossible")
+            entries.setdefault((entry.origin, entry.horizon.canonical), entry)
+        return entries
     except (ValueError, csv.Error, TrendcastError) as error:
         raise TrendcastError(
             f"The ledger {path} cannot be read ({error}). Restore it from a backup, or move it away."
