@@ -7,7 +7,7 @@ from prefect import Flow, get_client
 from prefect.client.schemas.objects import FlowRun, State
 from prefect.states import Failed
 
-from trendcast.running.daily import audience_of
+from trendcast.running.daily import tell_of_failure
 from trendcast.running.watchlist import no_such
 
 
@@ -22,5 +22,4 @@ def on_crash(flow: Flow[Any, Any], flow_run: FlowRun, state: State[Any]) -> None
 
 def tell(parameters: Mapping[str, Any], problems: list[str]) -> None:
     given = {name: value for name, value in parameters.items() if name != "notify"}
-    if audience := audience_of(parameters.get("symbols") or [], given):
-        audience.tell([], problems)
+    tell_of_failure(parameters.get("symbols") or [], given, problems)

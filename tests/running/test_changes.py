@@ -15,6 +15,7 @@ from trendcast.options.groups import AllOptions
 from trendcast.options.signatures import completed
 from trendcast.reporting.index.cards import Change
 from trendcast.running.changes import recent_changes
+from trendcast.running.daily import LAST_KNOWN_ADDRESS
 from trendcast.running.notifying import Audience
 from trendcast.running.steps import Page
 from trendcast.sources.frames import series_history
@@ -113,6 +114,25 @@ def test_a_watchlist_with_a_bad_key_still_says_whom_to_tell(cli, hook):
     Path("trendcast.toml").write_text(f'notify = "{hook.address}"\ncurency = "EUR"', "utf-8")
     assert cli("report").status == 1
     assert taken(hook) == ["Failed: trendcast.toml: There is no key 'curency'. Did you mean 'currency'?"]
+
+
+@pytest.mark.parametrize("edit", ["", "oops", 'notfy = "URL"', '[[series]]\nsample = true\nnotify = "URL"'])
+def test_an_edit_that_loses_the_address_is_told_to_the_one_that_serve_started_with(cli, hook, monkeypatch, edit):
+    monkeypatch.setenv(LAST_KNOWN_ADDRESS, hook.address)
+    Path("trendcast.toml").write_text(edit, "utf-8")
+    assert cli("report").status == 1
+    (message,) = taken(hook)
+    assert message.startswith("Failed: trendcast.toml")
+    Path("trendcast.toml").write_bytes(b'csv = "lost.csv"')  # a sound file without an address means silence
+    assert (cli("report").status, taken(hook)) == (1, [])
+
+
+def test_a_series_that_is_listed_under_two_names_is_told_once(cli, yahoo, clock, hook):
+    for day in ("2024-06-13", "2024-06-14"):
+        clock(f"{day}T22:00Z")
+        yahoo.closes["^GSPC"] = ending_in(85)[:day]
+        cli("report", "^GSPC", "S&P 500", "--shared-plotly", "--notify", hook.address)
+    assert taken(hook) == ["The ^GSPC index fell 15.0% and is now 15% below its peak."]
 
 
 def test_names_stay_text_and_a_long_message_is_cut(hook):

@@ -51,7 +51,7 @@ def test_paths_count_from_the_files_folder(monkeypatch):
         ('[[series]]\nsymbol = ""', "names no symbol"),
         ('symbol = "A"\nstart = true', "'start' cannot be True"),
         ('symbol = "A"\nplan = 3', "must be a table"),
-        ('symbol = "A"\nbase-url = "pages"', "an address like"),
+        ('symbol = "A"\nbase-url = "pages"', "trendcast.toml: 'base_url' cannot be 'pages'"),
     ],
 )
 def test_a_fault_is_named_with_its_place(text, cause):

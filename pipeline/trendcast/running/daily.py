@@ -14,7 +14,7 @@ from trendcast.running.roster import chosen
 from trendcast.running.watchlist import Given, Watchlist, names_series
 from trendcast.sources.loading import Loader
 
-LAST_KNOWN_ADDRESS = "TRENDCAST_NOTIFY_AT_START"  # `serve` sets it, against an edit that leaves the file unreadable
+LAST_KNOWN_ADDRESS = "TRENDCAST_NOTIFY_AT_START"  # `serve` sets it, against an edit that loses the address
 
 
 @dataclass(frozen=True)
@@ -35,17 +35,22 @@ class Run:
         return cls(jobs, loader, watchlist.settings(given), name)
 
 
-def audience_of(symbols: Sequence[str], given: Given) -> Audience | None:
+def audience_of(symbols: Sequence[str], given: Given, otherwise: str | None = None) -> Audience | None:
     """Whom to tell, even if the watchlist or the options are at fault."""
     path, base_url = Watchlist.locate(symbols, given), None
     try:
         watchlist = Watchlist.read(path)
     except (TrendcastError, OSError):
-        watchlist = Watchlist(path if path and path.is_file() else None, {"notify": os.environ.get(LAST_KNOWN_ADDRESS)})
+        watchlist = Watchlist(path if path and path.is_file() else None)
     with suppress(TrendcastError):
         base_url = watchlist.settings(given)["base_url"]
-    url = given.get("notify") or os.environ.get(NOTIFY_VARIABLE) or watchlist.top.get("notify")
+    url = given.get("notify") or os.environ.get(NOTIFY_VARIABLE) or watchlist.top.get("notify") or otherwise
     return Audience(str(url), watchlist.folder("data_dir", given), base_url) if url else None
+
+
+def tell_of_failure(symbols: Sequence[str], given: Given, problems: Sequence[str]) -> None:
+    if audience := audience_of(symbols, given, os.environ.get(LAST_KNOWN_ADDRESS)):
+        audience.tell([], problems)
 
 
 @contextmanager
@@ -54,8 +59,7 @@ def telling_of_failure(symbols: Sequence[str], given: Given) -> Iterator[Audienc
     try:
         yield audience
     except Exception as error:
-        if audience:
-            audience.tell([], explain(error).splitlines())
+        tell_of_failure(symbols, given, explain(error).splitlines())
         raise
 
 

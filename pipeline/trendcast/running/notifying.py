@@ -41,7 +41,7 @@ class Audience:
             with suppress(OSError):  # a full disk is the very thing to be told of
                 stack.enter_context(locked(self._memory.parent))
             told, undelivered = self._remembered()
-            followed = [page for page in pages if page.changes is not None]
+            followed = {page.path: page for page in pages if page.changes is not None}.values()
             news = {page.path: _untold(page, told.get(page.path.stem)) for page in followed}
             lines = [line for page in followed for line in self._news_lines(page, news[page.path])]
             quiet = sum(not news[page.path] and not (page.summary and page.summary.stale) for page in followed)

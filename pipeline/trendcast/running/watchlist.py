@@ -56,7 +56,8 @@ class Watchlist:
     def settings(self, given: Given) -> Settings:
         values = _merged(self.top, given)
         secret = values.pop("notify", None)  # kept from the checks, which quote what they refuse
-        settings = settled(Settings, {name: values[name] for name in values.keys() & declared(Settings)})
+        with self._reading("", given):
+            settings = settled(Settings, {name: values[name] for name in values.keys() & declared(Settings)})
         return cast(Settings, settings | {"notify": secret and str(secret)})
 
     def folder(self, name: str, given: Given) -> Path:
