@@ -4,7 +4,6 @@ import gc
 import os
 import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, Unpack
 
 from cyclopts import App
@@ -13,6 +12,7 @@ from trendcast.cli.app import build_app, execute
 from trendcast.cli.options import Open, Symbols, flags
 from trendcast.cli.output import say
 from trendcast.cli.report_command import conclude
+from trendcast.options import readers
 from trendcast.options.daily import NOTIFY_VARIABLE, PATH_READERS, FlowOptions, FlowRunOptions, ServeOptions
 from trendcast.options.declaring import declared
 
@@ -64,7 +64,7 @@ def _parameters(symbols: tuple[str, ...], given: Mapping[str, Any]) -> dict[str,
 
 
 def _absolute(path: Any) -> Any:
-    return [_absolute(each) for each in path] if isinstance(path, list) else str(Path(path).expanduser().resolve())
+    return [_absolute(each) for each in path] if isinstance(path, list) else str(readers.path(path).resolve())
 
 
 def full_app() -> App:

@@ -90,12 +90,20 @@ def test_a_corrected_close_is_not_taken_for_a_split(run_on):
 
 @pytest.mark.parametrize("split", [1, 4, 1.05])
 @pytest.mark.parametrize("corrected", [[], [0], [0, 1], [3, 4], [7]], ids=str)
-def test_corrections_and_splits_are_told_apart(corrected, split):
+@pytest.mark.parametrize("error", [1.04, 1.3])
+def test_corrections_and_splits_are_told_apart(error, corrected, split):
     origins = CLOSES["2024-03-01":].index[:8]
-    seen, month = CLOSES[origins] * np.where(np.isin(range(8), corrected), 1.04, 1), Span.parse("1m", "horizon")
+    seen, month = CLOSES[origins] * np.where(np.isin(range(8), corrected), error, 1), Span.parse("1m", "horizon")
     entries = [Entry(day.date(), month, day.date(), close, 1, 2, 3, 4) for day, close in seen.items()]
     found = live.scored(entries, series_history(CLOSES / split))
     np.testing.assert_allclose([each.actual for each in found], CLOSES[[str(each.target) for each in found]])
+
+
+@pytest.mark.parametrize("split", [1.5, 2, 0.1, 1.95583])
+def test_a_split_on_a_ledgers_second_day_is_undone(split):
+    day = CLOSES["2024-03-01":].index[0]
+    entry = Entry(day.date(), Span.parse("1m", "horizon"), day.date(), CLOSES[day], 1, 2, 3, 4)
+    assert live.scored([entry], series_history(CLOSES / split))[0].actual == pytest.approx(CLOSES["2024-04-01"])
 
 
 @pytest.mark.parametrize("spelled", ["45413", "24-05-01", "5/1/2024", "01/05/2024"])

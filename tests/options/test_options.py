@@ -1,5 +1,6 @@
 import inspect
 from datetime import date
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -27,6 +28,7 @@ from trendcast.series.key import Key
         ("start", "2020/3/5", date(2020, 3, 5)),
         ("start", walk().index[-1], date(2024, 6, 14)),
         ("amount", "1,250,000.50", 1_250_000.5),
+        ("csv", "~prices.csv", [Path("~prices.csv")]),
         ("windows", (63, "1y"), [63, "1y"]),
     ],
 )

@@ -10,12 +10,13 @@ from trendcast.backtesting.ledger import Entry
 from trendcast.backtesting.record import FEWEST_PERIODS, separate_periods
 from trendcast.dates.days import to_day
 from trendcast.forecasting.horizons import has_outcome, target_positions
-from trendcast.numerics.arrays import Floats, Ints
+from trendcast.numerics.arrays import Flags, Floats, Ints
 from trendcast.series.history import History
 
 LATEST_ROWS = 8
 SAME_BASIS = 1e-3  # wider than rounding to cents
-SMALLEST_SPLIT = 0.17  # as a log: six for five. Smaller ones are told only by how many origins they move.
+# Up to the last of these, any other ratio is told from a correction only by how many origins it moves.
+PART_SPLITS = np.log([6 / 5, 5 / 4, 4 / 3, 7 / 5, 3 / 2, 8 / 5, 5 / 3, 7 / 4])
 MOST_CORRECTED = 4  # origins in a row
 
 
@@ -81,13 +82,18 @@ def _bases(days: Ints, ratios: Floats) -> Floats:
         own, nearby = logs[position], logs[max(position - 2 * MOST_CORRECTED, 0) : position + 1]
         if abs(own - basis) > SAME_BASIS and np.abs(nearby - basis).min() > SAME_BASIS:
             # The ratio that most of them share, in case this very one was corrected too.
-            alike = nearby[np.abs(nearby - own) < SMALLEST_SPLIT][::-1]
+            alike = nearby[~_is_a_splits_size(nearby - own)][::-1]
             votes = (np.abs(alike[:, None] - alike) < SAME_BASIS).sum(axis=1)
             shared = alike[votes.argmax()]
-            is_split = abs(shared - basis) > SMALLEST_SPLIT or votes.max() > MOST_CORRECTED
+            is_split = _is_a_splits_size(shared - basis) or votes.max() > MOST_CORRECTED
             basis = shared if is_split and abs(own - shared) < abs(own - basis) else basis
         bases[position] = basis
     return np.exp(bases[origin_of])
+
+
+def _is_a_splits_size(steps: Floats) -> Flags:
+    sizes = np.abs(steps)[..., None]
+    return np.asarray(((sizes > PART_SPLITS[-1]) | (np.abs(sizes - PART_SPLITS) < SAME_BASIS)).any(axis=-1))
 
 
 def live_records(entries: list[Entry], today: date) -> list[LiveRecord]:

@@ -1,6 +1,7 @@
 """Values as people type them. Each reader's annotation is what Prefect's form asks for."""
 
 import math
+import os
 import re
 from calendar import monthrange
 from collections.abc import Callable
@@ -16,7 +17,7 @@ _DATE = re.compile(r"(\d{4})(?:[-/.]?(\d\d?)(?:[-/.]?(\d\d?)(?:[ T].*)?)?)?")
 
 
 def path(value: str) -> Path:
-    return Path(value).expanduser()
+    return Path(os.path.expanduser(value))  # noqa: PTH111  (Path's own raises on a name like ~prices.csv)
 
 
 def paths(value: str | list[str]) -> list[Path] | None:
