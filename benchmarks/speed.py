@@ -30,8 +30,14 @@ def main(parts: list[str]) -> None:
     if "features" in parts:
         row("Work", "Python", "Command", "`run`", "Its memory", "Page's first chart")
         row(*["---"] * 6)
+        by_feature: dict[str, list[list[str]]] = {}
         for work, *seconds, megabytes, first_chart in features():
-            row(work, *map(duration, seconds), f"{megabytes:.0f} MB", duration(first_chart))
+            feature, size = work.split(", ")
+            cells = [size, *map(duration, seconds), f"{megabytes:.0f} MB", duration(first_chart)]
+            by_feature.setdefault(feature, []).append(cells)
+        for feature, sizes in by_feature.items():
+            size, *cells = map(" / ".join, zip(*sizes, strict=True))
+            row(f"{feature}, {size}", *cells)
 
 
 if __name__ == "__main__":
