@@ -1,20 +1,19 @@
 """plotly.js, whole, from the installed package."""
 
 import base64
+import gzip
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
-from isal import igzip
-
 from trendcast.storage.atomic import locked, write_atomically
+from trendcast.storage.scratch import remembered
 
 
 @cache
 def packed_plotly() -> str:
-    # A quarter of the standard library's time, for 6% more bytes.
-    return base64.b64encode(igzip.compress(_source(), compresslevel=3, mtime=0)).decode()
+    return str(remembered(_shared_name(), lambda: base64.b64encode(gzip.compress(_source(), mtime=0)).decode()))
 
 
 def share_plotly(folder: Path) -> str:
