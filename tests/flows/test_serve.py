@@ -46,8 +46,17 @@ class Served:
         self.process, self.port, self.api = process, port, f"http://127.0.0.1:{port}/api"
         self.site = re.search(r"Reports: (\S+)", Path("serve.log").read_text("utf-8"))[1]
 
+    def send(self, method, path, **body):
+        """The server answers 503 while its database is busy. Prefect's own client tries again, too."""
+
+        def answered():
+            reply = httpx.request(method, f"{self.api}/{path}", json=body, timeout=60)
+            return reply.status_code != httpx.codes.SERVICE_UNAVAILABLE and reply
+
+        return eventually(answered).raise_for_status()
+
     def ask(self, path, **body):
-        return httpx.post(f"{self.api}/{path}", json=body).raise_for_status().json()
+        return self.send("POST", path, **body).json()
 
     def runs(self, state):
         return self.ask("flow_runs/filter", flow_runs={"state": {"type": {"any_": [state]}}})
@@ -189,15 +198,15 @@ def test_a_scheduled_run_that_a_stop_cut_short_is_made_up_at_the_next_start(curr
     with serving("SPY", "--cron", "0 0 29 2 *") as served:
         assert [run["name"] for run in eventually(lambda: served.runs("COMPLETED"))] == ["catch-up"]
         (deployment,) = served.ask("deployments/filter")
-        schedule = f"{served.api}/deployments/{deployment['id']}/schedules/{deployment['schedules'][0]['id']}"
-        httpx.patch(schedule, json={"active": False}).raise_for_status()
+        schedule = f"deployments/{deployment['id']}/schedules/{deployment['schedules'][0]['id']}"
+        served.send("PATCH", schedule, active=False)
         assert "Next run: " in Path("serve.log").read_text("utf-8")
     with serving("SPY", "--cron", "0 0 29 2 *") as served:
         said = Path("serve.log").read_text("utf-8")
         assert "switched off" in said
         assert not re.search("Next run|one run now", said)
         assert not served.runs("SCHEDULED")
-        httpx.patch(f"{served.api}/deployments/{deployment['id']}", json={"paused": True}).raise_for_status()
+        served.send("PATCH", f"deployments/{deployment['id']}", paused=True)
     with serving("SPY", "--cron", "0 1 29 2 *") as served:  # a new schedule is on, but the deployment's switch is not
         assert "switched off" in Path("serve.log").read_text("utf-8")
         assert served.ask("deployments/filter")[0]["paused"]
