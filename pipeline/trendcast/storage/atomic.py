@@ -44,7 +44,7 @@ def _replace(draft: Path, path: Path) -> None:
 def locked(folder: Path) -> Iterator[None]:
     """Keep other runs out of `folder` between a read and a write. A killed run frees the lock."""
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / ".lock", poll_interval=LOCK_POLL_SECONDS):
+    with FileLock(folder / ".lock").acquire(poll_interval=LOCK_POLL_SECONDS):
         _sweep(folder.absolute())
         yield
 
