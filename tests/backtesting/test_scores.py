@@ -133,3 +133,10 @@ def test_a_forecast_that_is_always_exact_has_no_loss():
     rows = trendcast.backtest(walk(1500), "1y", every=21)
     rows = rows.assign(**dict.fromkeys(rows.filter(regex="^q"), rows.actual))
     assert trendcast.scores(rows)[["pinball", "skill"]].to_numpy().tolist() == [[0, 1]]
+
+
+def test_two_spellings_of_one_horizon_are_each_scored():
+    rows = pd.concat(trendcast.backtest(walk(1500), "12m,1y", model=model) for model in ("anchored", "no-change"))
+    table = trendcast.scores(rows, baseline="no-change")
+    assert table.horizon.tolist() == ["12m", "1y"] * 2
+    assert table.origins.tolist() == [len(rows) // 4] * 4

@@ -16,6 +16,7 @@ from trendcast.numerics.scoring import pinball
 
 PRICES = ["close", *QUANTILES, "actual"]
 _FORECAST = ["series", "span", "origin"]  # what two models' rows must share to be compared
+_ROW = ["series", "model", "horizon", "origin"]
 
 
 def score_rows(given: pd.DataFrame, baseline: str) -> pd.DataFrame:
@@ -25,11 +26,11 @@ def score_rows(given: pd.DataFrame, baseline: str) -> pd.DataFrame:
     if baseline == BASELINE and "drift_loss" in rows and rows["drift_loss"].notna().all():
         rows["baseline_loss"] = rows["drift_loss"]
     else:
-        theirs = rows.loc[rows["model"] == baseline, [*_FORECAST, "loss"]]
+        theirs = rows.loc[rows["model"] == baseline, [*_FORECAST, "loss"]].drop_duplicates(_FORECAST)
         if theirs.empty and baseline != BASELINE:
             raise TrendcastError(f"The rows have no model {baseline!r} to be the `baseline`. Add its backtest to them.")
         rows = rows.merge(theirs.rename(columns={"loss": "baseline_loss"}), "left", _FORECAST)
-    groups = [group for _, group in rows.groupby(["series", "model", "span"], sort=False, observed=True)]
+    groups = [group for _, group in rows.groupby(["series", "model", "horizon"], sort=False, observed=True)]
     table = score_table([_record(group.sort_values("origin")) for group in groups])
     if "series" in given:
         table.insert(0, "series", [group["series"].iloc[0] for group in groups])
@@ -53,7 +54,7 @@ def _checked(given: pd.DataFrame) -> pd.DataFrame:
     for fault, rows_with_it in {
         "has a price that is not above 0": ~((prices > 0) & (prices < np.inf)).all(axis=1),
         "has quantiles that cross": (np.diff(prices[:, 1:-1]) < 0).any(axis=1),
-        "stands twice; tell them apart in a column series or model": rows.duplicated([*_FORECAST, "model"]).to_numpy(),
+        "stands twice; tell them apart in a column series or model": rows.duplicated(_ROW).to_numpy(),
     }.items():
         for row in rows.iloc[np.flatnonzero(rows_with_it)[:1]].to_dict("records"):
             raise TrendcastError(f"The {row['horizon']} forecast of {to_date(row['origin'])} {fault}.")
